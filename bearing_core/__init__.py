@@ -1,0 +1,1 @@
+"""Few-shot fault diagnosis of rolling bearings."""

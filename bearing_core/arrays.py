@@ -1,0 +1,39 @@
+"""Array types, and the checks that every signal passes on its way in."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bearing_core.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+
+def as_windows(windows: ArrayLike, *, min_length: int = 2) -> NDArray[np.floating]:
+    """Finite numbers of shape (n_windows, n_samples). Floating-point input is not copied."""
+    try:
+        array = np.asarray(windows)
+        if array.dtype.kind == "c":
+            raise TypeError
+        if array.dtype.kind != "f":
+            array = array.astype(np.float64)
+    except (TypeError, ValueError):
+        raise InputError("Windows must be rows of real numbers, all of one length.") from None
+    if array.ndim != 2 or not len(array):
+        raise InputError(f"Windows must have the shape (n_windows, n_samples), not {array.shape}.")
+    if array.shape[1] < min_length:
+        raise InputError(f"A window of {array.shape[1]:,} samples is too short: at least {min_length:,} are needed.")
+    # A row's sum is finite only if all its samples are, and costs no array the size of the input.
+    with np.errstate(over="ignore", invalid="ignore"):
+        broken = np.flatnonzero(~np.isfinite(array.sum(axis=1, dtype=np.float64)))
+    if len(broken):
+        raise InputError(f"Window {broken[0] + 1} holds a missing or infinite value (NaN or inf).")
+    return array
+
+
+def positive(value: float | None, what: str) -> float:
+    """`value` as a float, if it is a finite number above zero."""
+    if not isinstance(value, int | float | np.integer | np.floating) or not 0 < value < np.inf:
+        raise InputError(f"{what} must be a number above zero, not {value!r}.")
+    return float(value)

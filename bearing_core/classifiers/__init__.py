@@ -1,0 +1,1 @@
+"""Classifiers for a handful of examples, as scikit-learn estimators."""

@@ -1,0 +1,1 @@
+"""Recordings, windows, catalogues, file readers and the simulated rig."""

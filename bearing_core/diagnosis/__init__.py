@@ -1,0 +1,1 @@
+"""Knowledge-base files, envelope analysis and reports."""

@@ -1,0 +1,1 @@
+"""Draws, splits, disturbances, scores and the papers' experiments."""

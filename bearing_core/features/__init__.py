@@ -1,0 +1,1 @@
+"""Feature families: plain batch functions, and a thin transformer over each."""

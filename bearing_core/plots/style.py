@@ -1,0 +1,44 @@
+"""One look for every figure. Colours are chosen to read on light and on dark backgrounds."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+PALETTE = (
+    "#2e9e6b", "#5aa9f0", "#2f6fdb", "#8a63e0", "#1fb5c4", "#e6b422", "#f0862c", "#a9703f",
+    "#f07fb0", "#e0464e", "#b03a9e", "#8fb339", "#7d8ca3", "#c9a0dc", "#5c7f71", "#d98c6a",
+)  # fmt: skip
+ACCENT = "#2f7de1"
+CONTRAST = "#f0862c"
+NEUTRAL = "#8a94a3"
+GOOD = "#2e9e6b"
+BAD = "#e0464e"
+PART_COLOURS = {"inner": "#2f6fdb", "outer": "#e0464e", "ball": "#f0862c", "cage": "#8a63e0"}
+
+
+def plain(text: object) -> str:
+    """Text that Plotly shows as typed: it would read tags as HTML, %{…} as a template and $…$ as TeX."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def faded(colour: str, opacity: float = 0.16) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def figure(traces: Sequence[dict[str, Any]], *, x: str = "", y: str = "", height: int = 340, **layout: Any) -> go.Figure:
+    """A figure from plain trace dicts, with the axis titles `x` and `y`.
+
+    Plotly's validation takes far longer than most of our computations, so it is left to the tests. Without it there
+    are no magic underscores: write line={"color": …}, and titles as {"text": …}.
+    """
+    for axis, title in (("xaxis", x), ("yaxis", y)):
+        layout[axis] = {"title": {"text": title}, "automargin": True, "zeroline": False, **layout.get(axis, {})}
+    defaults = {
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 36, "b": 8},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0},
+    }
+    return go.Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)
