@@ -1,6 +1,7 @@
 """Output codes: the ±1 targets through which a few two-class machines tell many classes apart."""
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.classifiers.base import class_means
@@ -8,15 +9,16 @@ from bearing_core.errors import InputError
 
 
 def order_classes(features: Floats, classes: Ints) -> Ints:
-    """The classes along the main axis of their means: an order that comes from the data, never from their names."""
+    """The classes in a chain with alike ones side by side: an order that comes from the data, never from names."""
+    from scipy.cluster.hierarchy import leaves_list, linkage  # slow to import, and only an LS-SVM needs it
+
     means = class_means(features, classes)
+    # Clustering settles ties and the chain's direction by the order of its rows, so that too comes from the data.
     first_windows = np.unique(classes, return_index=True)[1]
     order = np.lexsort((first_windows, *means.T))
-    centred = means[order] - means[order].mean(axis=0)
-    axis = np.linalg.svd(centred, full_matrices=False).Vh[0]
-    # The sign of a singular vector is arbitrary, and differs between linear algebra libraries.
-    axis *= np.sign(axis[np.abs(axis).argmax()])
-    return order[np.argsort(centred @ axis, kind="stable")]
+    if len(order) == 1:
+        return order
+    return order[leaves_list(linkage(pdist(means[order]), "average", optimal_ordering=True))]
 
 
 def output_codes(n_classes: int, coding: str) -> Floats:

@@ -132,4 +132,4 @@ def _interpolating_width(features: Floats) -> float:
     """A σ² at which each window's kernel reaches its neighbours, whatever the number of features."""
     squared = cdist(features, features, "sqeuclidean")
     nearest = squared.min(axis=1, where=squared > 0, initial=np.inf)
-    return float(np.mean(nearest)) if np.isfinite(nearest).all() else 1.0
+    return 2 * float(np.median(nearest)) if np.isfinite(nearest).all() else 1.0
