@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bearing_core.arrays import Floats, positive
 from bearing_core.errors import InputError
-from bearing_core.features.base import in_blocks
+from bearing_core.features.base import BLOCK_SAMPLES
 from bearing_core.features.multifractal import MULTIFRACTAL_NAMES, Multifractal
 from bearing_core.features.stable import STABLE_NAMES, AlphaStable
 
@@ -72,9 +73,9 @@ class KernelFusion(TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "projection_")
-        return in_blocks(
-            lambda block: self._centre(self._kernel(block)) @ self.projection_, self._checked(X, reset=False)
-        )
+        features = self._checked(X, reset=False)
+        batches = gen_batches(len(features), BLOCK_SAMPLES // len(self.references_))
+        return np.vstack([self._centre(self._kernel(features[batch])) @ self.projection_ for batch in batches])
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
         return np.array([f"Component {number + 1}" for number in range(self.n_components_)], dtype=object)

@@ -73,6 +73,8 @@ def mfdfa(
 
     measure = partial(_log_means, scales=sizes, q=moments, order=order)
     means = measure_screened(measure, windows, min_length=max(sizes[-1], MIN_LENGTH // 2))
+    if len(smooth := np.flatnonzero(np.isnan(means[:, -1]).any(axis=1))):
+        raise InputError(f"Window {smooth[0] + 1} is so smooth that detrending of order {order} leaves nothing of it.")
     log_scales = np.log(sizes)
     centred = log_scales - log_scales.mean()
     slopes = means @ (centred / (centred @ centred))
@@ -151,7 +153,7 @@ def _variances(profiles: Floats, scale: int, order: int) -> Floats:
     for start in (0, spare) if spare else (0,):
         segments = profiles[:, start : start + count * scale].reshape(len(profiles), count, scale)
         total = np.vecdot(segments, segments)
-        residual = total - np.square(segments @ trends) @ np.ones(order + 1)
+        residual = total - np.square(trends.T @ segments.mT).sum(axis=1)
         # Subtracting the trend's energy is quick, but leaves too few digits where the trend is nearly everything.
         if (delicate := residual < 1e-7 * total).any():
             chosen = segments[delicate]
@@ -171,19 +173,25 @@ def _log_means(windows: Floats, *, scales: Ints, q: Floats, order: int) -> Float
     profiles /= unit
     np.cumsum(profiles, axis=1, out=profiles)
 
-    means = np.empty((len(windows), 2 * len(q) + 1, len(scales)))
-    zero = np.abs(q) < ZERO_Q
-    for column, scale in enumerate(scales):
-        variances = _variances(profiles, scale, order)
-        # A segment that its trend fits to rounding error has no fluctuation to raise to a negative power.
-        kept = variances > 1e-22 * variances.max(axis=1, keepdims=True)
-        logs = 0.5 * np.log(np.where(kept, variances, 1.0))
-        counts = kept.sum(axis=1, keepdims=True)
-        centre = logs.sum(axis=1, keepdims=True) / counts
-        logs = (logs - centre) * kept
-        powers = q[:, None] * logs[:, None, :]
-        np.exp(powers, out=powers)
-        total, weighted = np.moveaxis(powers @ np.stack([kept, logs], axis=2), 2, 0)
-        power_means = np.where(zero, 0.0, np.log(total / counts) / np.where(zero, 1.0, q))
-        means[:, :, column] = centre + np.log(unit) + np.hstack([power_means, weighted / total, np.zeros_like(centre)])
-    return means
+    variances = [_variances(profiles, scale, order) for scale in scales]
+    sizes = [part.shape[1] for part in variances]
+    per_scale = partial(np.add.reduceat, indices=np.cumsum([0, *sizes[:-1]]), axis=1, dtype=np.float64)
+    logs = np.hstack(variances)
+    # A segment that its trend fits to rounding error has no fluctuation to raise to a negative power.
+    exact = logs <= (1e-13 * np.abs(profiles).max(axis=1, keepdims=True)) ** 2
+    logs[exact] = 1
+    logs = 0.5 * np.log(logs)
+    counts = per_scale(~exact)
+    counts[counts == 0] = np.nan
+    log_mean = per_scale(logs) / counts
+
+    means = np.repeat(log_mean[:, None], 2 * len(q) + 1, axis=1)
+    powers = np.empty_like(logs)
+    for row in np.flatnonzero(np.abs(q) >= ZERO_Q):
+        np.exp(np.multiply(logs, q[row], out=powers), out=powers)
+        powers[exact] = 0
+        mean_power = per_scale(powers) / counts
+        powers *= logs
+        means[:, row] = np.log(mean_power) / q[row]
+        means[:, len(q) + row] = per_scale(powers) / counts / mean_power
+    return means + np.log(unit)[..., None]

@@ -10,12 +10,15 @@ from bearing_core.arrays import Bools, Floats
 from bearing_core.errors import InputError
 from bearing_core.features.base import in_blocks
 
-FLAT_RUN = 8
-# A dropout that has been resampled or filtered still ripples, by less than this share of the window's usual step.
-FLAT_RIPPLE = 1e-3
+# Equal samples in a row. A short run is a dropout only in a window that otherwise seldom repeats a sample.
+SHORT_RUN, LONG_RUN = 8, 32
+SELDOM = 0.15
+# A dropout that has been resampled ripples by up to this share of the window's usual step, and rings at its ends.
+RIPPLE = 5e-3
+RINGING = 12
 MAX_FLAT = 0.5
-MAX_CLIPPED = 0.1
-MAX_REPEATS = 0.5
+MAX_CLIPPED = 0.05
+MAX_REPEATS = 0.35
 
 
 def measure_screened(measure: Callable[[Floats], Floats], windows: NDArray[np.floating], *, min_length: int) -> Floats:
@@ -36,18 +39,22 @@ def measure_screened(measure: Callable[[Floats], Floats], windows: NDArray[np.fl
 
 
 def _still(windows: Floats) -> Bools:
-    """Whether each sample but the first repeats the one before it."""
+    """Whether each sample but the first repeats the one before it, give or take a ripple."""
     steps = np.diff(windows)
     np.abs(steps, out=steps)
     some = np.sort(steps[..., :: max(1, steps.shape[-1] // 128)])
-    return steps <= FLAT_RIPPLE * some[..., some.shape[-1] // 2, None]
+    return steps <= RIPPLE * some[..., some.shape[-1] // 2, None]
 
 
-def _run_starts(still: Bools) -> Bools:
-    """Whether `FLAT_RUN` equal samples start at each place."""
-    for _ in range(FLAT_RUN - 2):
+def _run_starts(still: Bools, run: int) -> Bools:
+    """Whether `run` equal samples start at each place."""
+    for _ in range(run - 2):
         still = still[..., 1:] & still[..., :-1]
     return still
+
+
+def _in_run(still: Bools, run: int) -> Bools:
+    return np.convolve(_run_starts(still, run), np.ones(run, dtype=bool))
 
 
 def _at_limits(windows: Floats) -> Bools:
@@ -57,7 +64,7 @@ def _at_limits(windows: Floats) -> Bools:
 def _suspect(block: Floats) -> Bools:
     still = _still(block)
     return (
-        _run_starts(still).any(axis=1)
+        _run_starts(still, SHORT_RUN).any(axis=1)
         | (still.sum(axis=1, dtype=np.int32) > MAX_REPEATS * still.shape[1])
         | (_at_limits(block).sum(axis=1, dtype=np.int32) > MAX_CLIPPED * block.shape[1])
     )
@@ -66,22 +73,26 @@ def _suspect(block: Floats) -> Bools:
 def _screened(window: Floats, number: int, min_length: int) -> Floats:
     if window.min() == window.max():
         raise InputError(f"Window {number} is constant: every sample is {window[0]:g}.")
-    still = _still(window)
-    flat = np.convolve(_run_starts(still), np.ones(FLAT_RUN, dtype=bool))
-    live = window[~flat]
-    repeats = still[~flat[1:]].mean() if len(live) > 1 else 0.0
-    if repeats > MAX_REPEATS:
-        raise InputError(
-            f"Window {number} is too coarsely quantised: {still.mean():.0%} of its samples repeat the one before."
-        )
+    repeats = np.diff(window) == 0
+    long = _in_run(_still(window), LONG_RUN)
+    flat = long | _in_run(repeats, SHORT_RUN)
+    if (repeats & ~flat[1:]).sum() > SELDOM * (~flat).sum():
+        if repeats[~long[1:]].mean() > MAX_REPEATS:
+            raise InputError(
+                f"Window {number} is clipped or too coarsely quantised: {repeats.mean():.0%} of its samples repeat "
+                "the one before."
+            )
+        flat = long
+    live = window[~(flat | np.convolve(long, np.ones(2 * RINGING + 1, dtype=bool), mode="same"))]
     if flat.mean() > MAX_FLAT or len(live) < min_length:
         raise InputError(
             f"Window {number} is flat for {flat.sum():,} of its {len(window):,} samples (a dropout, clipping or "
             "coarse quantisation), which leaves too few to measure."
         )
-    if (clipped := _at_limits(live).mean()) > MAX_CLIPPED:
+    rest = window[~long]
+    if (clipped := _at_limits(rest).mean()) > MAX_CLIPPED:
         raise InputError(
-            f"Window {number} is clipped or too coarsely quantised: {clipped:.0%} of its samples sit at "
-            f"{live.min():g} or {live.max():g}."
+            f"Window {number} is clipped or too coarsely quantised: {clipped:.1%} of its samples sit at "
+            f"{rest.min():g} or {rest.max():g}."
         )
     return live
