@@ -1,1 +1,41 @@
-"""Few-shot fault diagnosis of rolling bearings."""
+"""Few-shot fault diagnosis of rolling bearings.
+
+The public names are imported when first used, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bearing_core.data.bearings import FaultOrders as FaultOrders
+    from bearing_core.data.loading import load_dataset as load_dataset
+    from bearing_core.data.readers import read_recording as read_recording
+    from bearing_core.data.recording import Recording as Recording
+    from bearing_core.diagnosis.knowledge_base import KnowledgeBase as KnowledgeBase
+    from bearing_core.diagnosis.locate import locate_fault as locate_fault
+    from bearing_core.errors import InputError as InputError
+    from bearing_core.evaluation.comparison import compare as compare
+    from bearing_core.models import make_model as make_model
+
+_MODULES = {
+    "FaultOrders": "data.bearings",
+    "InputError": "errors",
+    "KnowledgeBase": "diagnosis.knowledge_base",
+    "Recording": "data.recording",
+    "compare": "evaluation.comparison",
+    "load_dataset": "data.loading",
+    "locate_fault": "diagnosis.locate",
+    "make_model": "models",
+    "read_recording": "data.readers",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

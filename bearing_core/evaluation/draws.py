@@ -1,0 +1,61 @@
+"""Drawing knowledge bases. A draw depends on the seed and its number alone, so every method gets the same shots."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bearing_core.arrays import Ints
+from bearing_core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Fold:
+    """One knowledge base and what it is asked.
+
+    Each pool (a class, or a bearing) gives the shots from one of its alternatives. The queries are the `candidates`
+    outside those alternatives, and up to `spare` of each alternative's windows that were not drawn.
+    """
+
+    name: str
+    pools: tuple[tuple[Ints, ...], ...]
+    candidates: Ints
+    spare: int = 0
+
+
+@dataclass(frozen=True)
+class Draw:
+    references: Ints
+    queries: Ints
+
+
+@dataclass(frozen=True)
+class Split:
+    """A test laid over a data set. For each window: its class, its recording and its first sample."""
+
+    classes: tuple[str, ...]
+    labels: Ints
+    source_of: Ints
+    starts: Ints
+    folds: tuple[Fold, ...]
+
+    @property
+    def max_shots(self) -> int:
+        """As many as the shortest pool gives, with a window left to test."""
+        return min(max(map(len, alternatives)) - bool(fold.spare) for fold in self.folds for alternatives in fold.pools)
+
+    def draw(self, shots: int, *, seed: int, number: int) -> list[Draw]:
+        """One draw per fold. More shots extend the draw with fewer, so learning curves compare like with like."""
+        if not isinstance(shots, int | np.integer) or not 1 <= shots <= self.max_shots:
+            raise InputError(f"This data set and test allow 1 to {self.max_shots} shots, not {shots!r}.")
+        chance = np.random.default_rng([seed, number])
+        draws = []
+        for fold in self.folds:
+            references, asked = [], np.zeros(len(self.labels), dtype=bool)
+            asked[fold.candidates] = True
+            for alternatives in fold.pools:
+                shuffled = [chance.permutation(alternatives[index]) for index in chance.permutation(len(alternatives))]
+                order = next(windows for windows in shuffled if len(windows) >= shots)
+                references.append(order[:shots])
+                asked[order[: max(shots, len(order) - fold.spare)]] = False
+            draws.append(Draw(np.concatenate(references), np.flatnonzero(asked)))
+        return draws

@@ -1,0 +1,230 @@
+"""The tests: which windows may be shots, and which are then asked about. No sample is ever on both sides."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bearing_core.arrays import Ints
+from bearing_core.data.builtin import unreadable
+from bearing_core.data.dataset import Dataset, Source
+from bearing_core.errors import InputError
+from bearing_core.evaluation.draws import Fold, Split
+
+# A load alone slows an induction motor by up to 4 %, which is not yet another speed.
+SAME_SPEED = 1.05
+
+
+class Unavailable(InputError):
+    """The data set cannot support a test. The message says why."""
+
+
+class _Windows:
+    """The windows of some recordings, numbered in one run."""
+
+    def __init__(self, dataset: Dataset, sources: Sequence[Source], label: Callable[[Source], str]) -> None:
+        self.sources, self.label = sources, label
+        self.classes = tuple(dict.fromkeys(map(label, sources)))
+        self.starts = [dataset.starts(source) for source in sources]
+        counts = list(map(len, self.starts))
+        self.source_of = np.repeat(np.arange(len(sources)), counts)
+        self._numbers = dict(zip(sources, np.split(np.arange(sum(counts)), np.cumsum(counts)[:-1]), strict=True))
+
+    def of(self, sources: Iterable[Source]) -> Ints:
+        return np.concatenate([self._numbers[source] for source in sources])
+
+    def split(self, folds: list[Fold]) -> Split:
+        labels = np.array([self.classes.index(self.label(source)) for source in self.sources])[self.source_of]
+        return Split(self.classes, labels, self.source_of, np.concatenate(self.starts), tuple(folds))
+
+
+def _class(source: Source) -> str:
+    return source.label
+
+
+def _location(source: Source) -> str:
+    return (source.location or source.label).capitalize()
+
+
+def _grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> dict[Hashable, list[Source]]:
+    groups: dict[Hashable, list[Source]] = {}
+    for source in sources:
+        groups.setdefault(key(source), []).append(source)
+    return groups
+
+
+def _speed_of(sources: Iterable[Source]) -> Callable[[Source], float | None]:
+    """Names each recording's speed by the slowest of those close to it."""
+    settings: dict[float | None, float | None] = {None: None}
+    slowest = 0.0
+    for rpm in sorted({source.rpm for source in sources if source.rpm}):
+        slowest = rpm if rpm > slowest * SAME_SPEED else slowest
+        settings[rpm] = slowest
+    return lambda source: settings[source.rpm]
+
+
+def _with_related(dataset: Dataset, *held: Callable[[Source], Hashable]) -> list[Source]:
+    """The data set, and the related recordings that differ from it in nothing `held`."""
+    home = {tuple(key(source) for key in held) for source in dataset.sources}
+    alike = (source for source in dataset.related if tuple(key(source) for key in held) in home)
+    return [*dataset.sources, *(source for source in alike if dataset.simulated or not unreadable(source))]
+
+
+def _own(dataset: Dataset) -> list[Source]:
+    return list(dataset.sources)
+
+
+def _same_recording(dataset: Dataset, sources: list[Source]) -> Split:
+    windows = _Windows(dataset, sources, _class)
+    pools = tuple((windows.of(members),) for members in _grouped(sources, _class).values())
+    if min(len(pool[0]) for pool in pools) < 2:
+        raise Unavailable("A class has only one window, so none is left to test: choose shorter windows.")
+    return windows.split([Fold("", pools, windows.of(sources), spare=dataset.max_queries or len(windows.source_of))])
+
+
+def _later_in_time(dataset: Dataset, sources: list[Source]) -> Split:
+    windows = _Windows(dataset, sources, _class)
+    halves = {source: np.array_split(windows.of([source]), 2) for source in sources}
+    if not all(len(late) for _, late in halves.values()):
+        raise Unavailable("A recording has only one window, so it has no later half: choose shorter windows.")
+    pools = tuple((np.concatenate([halves[s][0] for s in members]),) for members in _grouped(sources, _class).values())
+    return windows.split([Fold("", pools, np.concatenate([late for _, late in halves.values()]))])
+
+
+def _several_recordings(dataset: Dataset) -> list[Source]:
+    sources = _with_related(dataset)
+    if sum(len(members) > 1 for members in _grouped(sources, _class).values()) < 2:
+        raise Unavailable("It needs a second recording of at least two classes.")
+    return sources
+
+
+def _other_recording(dataset: Dataset, sources: list[Source]) -> Split:
+    windows = _Windows(dataset, sources, _class)
+    pools = tuple(tuple(windows.of([s]) for s in members) for members in _grouped(sources, _class).values())
+    return windows.split([Fold("", pools, windows.of(sources))])
+
+
+def _complete_conditions(sources: list[Source], condition: Callable[[Source], Hashable]) -> dict:
+    """Only a condition that has every class gives shots: one with fewer would make the task easier."""
+    classes = set(map(_class, sources))
+    groups = _grouped(sources, condition).items()
+    return {value: members for value, members in groups if set(map(_class, members)) == classes}
+
+
+def _varying(sources: list[Source], condition: Callable[[Source], Hashable], what: str) -> list[Source]:
+    known = [source for source in sources if condition(source) is not None]
+    if set(map(_class, known)) != set(map(_class, sources)):
+        raise Unavailable(f"The {what} is not stated for every class.")
+    if len(_grouped(known, condition)) < 2:
+        raise Unavailable(f"All the recordings here were made at one {what}.")
+    if not _complete_conditions(known, condition):
+        raise Unavailable(f"No one {what} has a recording of every class.")
+    return known
+
+
+def _other_condition(
+    dataset: Dataset, sources: list[Source], condition: Callable[[Source], Hashable], name: str
+) -> Split:
+    windows = _Windows(dataset, sources, _class)
+    return windows.split(
+        [
+            Fold(
+                name.format(value),
+                tuple((windows.of(of_class),) for of_class in _grouped(members, _class).values()),
+                windows.of(source for source in sources if condition(source) != value),
+            )
+            for value, members in _complete_conditions(sources, condition).items()
+        ]
+    )
+
+
+def _load(source: Source) -> float | None:
+    return source.load
+
+
+def _specimen(source: Source) -> str | None:
+    return source.specimen
+
+
+def _several_loads(dataset: Dataset) -> list[Source]:
+    return _varying(_with_related(dataset, _specimen, _speed_of(dataset.sources + dataset.related)), _load, "load")
+
+
+def _several_speeds(dataset: Dataset) -> list[Source]:
+    sources = _with_related(dataset, _specimen, _load)
+    return _varying(sources, _speed_of(sources), "speed")
+
+
+def _several_bearings(dataset: Dataset) -> list[Source]:
+    by_location = _grouped((source for source in dataset.sources if source.specimen), _location).values()
+    usable = [members for members in by_location if len({source.size for source in members}) > 1]
+    if len(usable) < 2:
+        raise Unavailable("It needs two or more faulty parts that were each recorded on two or more bearings.")
+    return [source for members in usable for source in members]
+
+
+def _unseen_bearing(dataset: Dataset, sources: list[Source]) -> Split:
+    windows = _Windows(dataset, sources, _location)
+    folds = []
+    for size, unseen in _grouped(sources, lambda source: source.size).items():
+        seen = _grouped((source for source in sources if source.size != size), lambda s: (_location(s), s.specimen))
+        pools = tuple((windows.of(members),) for members in seen.values())
+        folds.append(Fold(f"{size} left out", pools, windows.of(unseen)))
+    return windows.split(folds)
+
+
+@dataclass(frozen=True)
+class Protocol:
+    title: str
+    about: str
+    sources: Callable[[Dataset], list[Source]]  # raises Unavailable
+    split: Callable[[Dataset, list[Source]], Split]
+
+
+TESTS = {
+    "same-recording": Protocol(
+        "Same recording",
+        "The papers' test: shots and test windows are cut from the same recordings.",
+        _own,
+        _same_recording,
+    ),
+    "later-in-time": Protocol(
+        "Later in time",
+        "Shots come from the first half of each recording, test windows from the second.",
+        _own,
+        _later_in_time,
+    ),
+    "other-recording": Protocol(
+        "Another recording",
+        "Shots come from one recording of each class, test windows from its other recordings.",
+        _several_recordings,
+        _other_recording,
+    ),
+    "other-load": Protocol(
+        "Another load",
+        "Shots come from one load and test windows from the others, for each load in turn.",
+        _several_loads,
+        lambda dataset, sources: _other_condition(dataset, sources, _load, "shots at load {:g}"),
+    ),
+    "other-speed": Protocol(
+        "Another speed",
+        "Shots come from one shaft speed and test windows from the others, for each speed in turn.",
+        _several_speeds,
+        lambda dataset, sources: _other_condition(dataset, sources, _speed_of(sources), "shots at {:.0f} rpm"),
+    ),
+    "unseen-bearing": Protocol(
+        "Unseen bearing",
+        "Name the faulty part of a bearing that gave no shot. Each fault size is left out in turn, "
+        "and every remaining bearing gives the shots.",
+        _several_bearings,
+        _unseen_bearing,
+    ),
+}
+
+
+def why_unavailable(dataset: Dataset, test: str) -> str | None:
+    try:
+        TESTS[test].sources(dataset)
+    except Unavailable as reason:
+        return str(reason)
+    return None
