@@ -1,0 +1,53 @@
+"""The `bearing-lab` command. It imports only the command that was asked for, so help appears at once."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from bearing_core.errors import InputError
+
+COMMANDS = {
+    "fetch": "download public recordings",
+    "compare": "score methods on identical draws",
+    "reproduce": "rerun both papers beside their published figures",
+    "learn": "build a knowledge base from labelled recordings",
+    "diagnose": "diagnose recordings",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="bearing-lab",
+        usage="bearing-lab [--folder FOLDER] [Streamlit options]\n       bearing-lab COMMAND [options]",
+        description="Few-shot fault diagnosis of rolling bearings. Without a command, it serves the dashboard.",
+        epilog="Streamlit options include --server.port 8600, and --server.address 0.0.0.0 to let other machines in. "
+        "BEARING_LAB_DATA names the data folder.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--folder", help="offer this folder of labelled recordings to every visitor")
+    try:
+        if not words or (words[0].startswith("-") and not {"-h", "--help"} & set(words)):
+            from bearing_core.commands.serve import serve
+
+            arguments, streamlit_options = parser.parse_known_args(words)
+            return serve(arguments.folder, streamlit_options)
+
+        commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="bearing-lab", required=True)
+        for name, purpose in COMMANDS.items():
+            command_parser = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+            if name == words[0]:
+                command = import_module(f"bearing_core.commands.{name}")
+                command.add_arguments(command_parser)
+        arguments = parser.parse_args(words)
+        return command.run(arguments)
+    except (InputError, OSError) as error:
+        print(f"bearing-lab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())
