@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.browser import chromium, find_chromium
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +17,24 @@ def real_data():
     if not folder or not all((Path(folder) / part).is_dir() for part in ("cwru", "hit-sm", "mfpt", "formats")):
         pytest.skip("needs real recordings: set BEARING_LAB_DATA as docs/development.md describes")
     return Path(folder)
+
+
+@pytest.fixture
+def no_recordings(tmp_path, monkeypatch):
+    """An empty data folder, as on a new computer."""
+    monkeypatch.setenv("BEARING_LAB_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        pytest.skip("needs Chromium on the PATH, or named by BEARING_LAB_CHROMIUM")
+    with chromium() as running:
+        yield running
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("BEARING_LAB_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

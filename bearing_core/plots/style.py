@@ -2,9 +2,12 @@
 
 import html
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import plotly.graph_objects as go
+
+from bearing_core.data.builtin import ELEVEN_CLASSES, HIT_SM_CLASSES
 
 PALETTE = (
     "#2e9e6b", "#5aa9f0", "#2f6fdb", "#8a63e0", "#1fb5c4", "#e6b422", "#f0862c", "#a9703f",
@@ -17,6 +20,23 @@ GOOD = "#2e9e6b"
 BAD = "#e0464e"
 PART_COLOURS = {"inner": "#2f6fdb", "outer": "#e0464e", "ball": "#f0862c", "cage": "#8a63e0"}
 
+# Inner-race faults are blues, ball faults ochres and outer-race faults reds, in every built-in data set.
+_BUILTIN_COLOURS = {
+    **dict(zip(ELEVEN_CLASSES, PALETTE, strict=False)),
+    **dict(zip(HIT_SM_CLASSES, PALETTE[:4] + PALETTE[8:11], strict=True)),
+    **{part.capitalize(): colour for part, colour in PART_COLOURS.items()},
+    "Ball 21 mil": PALETTE[11],
+}
+
+
+def class_colours(classes: Sequence[str]) -> dict[str, str]:
+    """One colour per class. The usual classes keep theirs whichever others are chosen."""
+    taken = {_BUILTIN_COLOURS[name] for name in classes if name in _BUILTIN_COLOURS}
+    # Stepping through the palette puts unlike hues side by side.
+    unlike = [PALETTE[position * 7 % len(PALETTE)] for position in range(len(PALETTE))]
+    free = cycle([colour for colour in unlike if colour not in taken] or unlike)
+    return {name: _BUILTIN_COLOURS.get(name) or next(free) for name in classes}
+
 
 def plain(text: object) -> str:
     """Text that Plotly shows as typed: it would read tags as HTML, %{…} as a template and $…$ as TeX."""
@@ -28,7 +48,9 @@ def faded(colour: str, opacity: float = 0.16) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def figure(traces: Sequence[dict[str, Any]], *, x: str = "", y: str = "", height: int = 340, **layout: Any) -> go.Figure:
+def figure(
+    traces: Sequence[dict[str, Any]], *, x: str = "", y: str = "", height: int = 340, **layout: Any
+) -> go.Figure:
     """A figure from plain trace dicts, with the axis titles `x` and `y`.
 
     Plotly's validation takes far longer than most of our computations, so it is left to the tests. Without it there

@@ -1,0 +1,1 @@
+"""The settings, the caches and the widgets that pages share."""

@@ -1,0 +1,139 @@
+"""The widgets for the shared settings."""
+
+import streamlit as st
+
+from bearing_core.data.builtin import BUILTIN
+from bearing_core.data.catalogue import SENSORS
+from bearing_core.data.dataset import Dataset
+from bearing_core.evaluation.disturbances import NOISES
+from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.splits import TESTS, why_unavailable
+from bearing_core.models import FEATURES
+from pages.common import state
+from pages.common.data import offered
+from pages.common.settings import MAX_DRAWS, MAX_SEED, MAX_SHOTS, SNR_RANGE, WINDOWS, Settings
+from pages.common.state import bound
+
+GAINS = (0.01, 0.1, 0.25, 0.5, 0.8, 1.0, 1.25, 2.0, 4.0, 10.0, 100.0)
+DRAWS = (10, 30, 100, MAX_DRAWS)
+
+
+def dataset_controls(settings: Settings) -> None:
+    titles = {settings.dataset: "Recordings that are not here"} | offered()
+    st.selectbox(
+        "Data set",
+        [*offered(), *{settings.dataset} - offered().keys()],
+        format_func=titles.__getitem__,
+        **bound("dataset", apply=lambda name: state.adopt(state.current().with_dataset(name))),
+    )
+    row = BUILTIN.get(settings.dataset)
+    if row and row.as_published:
+        return
+    with st.expander("Classes and windows" if row else "Windows"):
+        if row:
+            shown = [name for name in settings.classes or row.classes if name in row.all_classes]
+            st.multiselect("Classes", row.all_classes, **bound("classes", shown))
+            for name, label, choices, spell in (
+                ("load", "Load", row.loads, "{:g} hp".format),
+                ("speed", "Speed", row.speeds, "{:,.0f} rpm".format),
+                ("sensor", "Sensor", row.sensors, lambda code: SENSORS[code].capitalize()),
+            ):
+                if choices:
+                    value = getattr(settings, name) if getattr(settings, name) in choices else choices[0]
+                    st.selectbox(label, sorted(choices), format_func=spell, **bound(name, value))
+        window = settings.window or (row.window if row else 0)
+        st.selectbox(
+            "Window length",
+            sorted({*WINDOWS, window} | (set() if row else {0})),
+            format_func=lambda samples: f"{samples:,} samples" if samples else "As first chosen",
+            **bound("window", window, apply=lambda samples: state.change(window=samples or None)),
+        )
+
+
+def features_control() -> None:
+    st.selectbox(
+        "Features",
+        FEATURES,
+        format_func=lambda name: FEATURES[name].title,
+        help="The numbers measured on each window. The recommended method brings its own.",
+        **bound("features"),
+    )
+
+
+def test_controls(settings: Settings, dataset: Dataset) -> None:
+    unavailable = {name for name in TESTS if why_unavailable(dataset, name)}
+    st.selectbox(
+        "Test",
+        TESTS,
+        format_func=lambda name: TESTS[name].title + " (unavailable)" * (name in unavailable),
+        **bound("test"),
+    )
+    st.caption(TESTS[settings.test].about)
+    with st.expander("Noise and gain"):
+        st.segmented_control(
+            "Added noise",
+            ["none", *NOISES],
+            format_func=str.capitalize,
+            required=True,
+            **bound(
+                "noise",
+                settings.noise or "none",
+                apply=lambda noise: state.change(noise=noise if noise in NOISES else None),
+            ),
+        )
+        st.slider("Signal-to-noise ratio", *SNR_RANGE, format="%d dB", disabled=not settings.noise, **bound("snr"))
+        st.select_slider(
+            "Sensor gain",
+            sorted({*GAINS, *settings.gain}),
+            value=Settings.gain,
+            format_func="× {:g}".format,
+            help="Each window gets a gain from this range. Put both ends together for one fixed gain.",
+            **bound("gain"),
+        )
+        st.toggle(
+            "Disturb the shots too",
+            **bound(
+                "disturb",
+                settings.disturb == "both",
+                apply=lambda both: state.change(disturb="both" if both else "queries"),
+            ),
+        )
+
+
+def draw_controls(settings: Settings) -> None:
+    with st.expander("Draws and seed"):
+        st.select_slider(
+            "Draws",
+            sorted({*DRAWS, settings.draws}),
+            help="How many knowledge bases are drawn at random and averaged.",
+            **bound("draws"),
+        )
+        st.number_input("Seed", 0, MAX_SEED, help="The same seed gives everyone the same draws.", **bound("seed"))
+
+
+def most_shots(experiment: Experiment) -> int:
+    return min(MAX_SHOTS, experiment.split.max_shots)
+
+
+def shots_slider(experiment: Experiment) -> int:
+    most = most_shots(experiment)
+    if most == 1:
+        st.caption("One shot per class: the shortest class has no windows to spare for more.")
+        return 1
+    return st.slider(
+        "Shots per class",
+        1,
+        most,
+        help="A shot is one labelled window that a method may learn from."
+        + f" The shortest class allows {most}." * (most < MAX_SHOTS),
+        **bound("shots", min(state.current().shots, most)),
+    )
+
+
+def redraw_button() -> None:
+    st.button(
+        "Redraw",
+        icon=":material/casino:",
+        help="Draw other windows as the shots.",
+        on_click=lambda: state.change(draw=state.current().draw % MAX_SEED + 1),
+    )

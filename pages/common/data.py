@@ -1,0 +1,87 @@
+"""From settings to a data set, and the button that downloads one."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from bearing_core.commands.serve import FOLDER_VARIABLE
+from bearing_core.data.builtin import BUILTIN, load_builtin
+from bearing_core.data.catalogue import Record
+from bearing_core.data.dataset import Dataset
+from bearing_core.data.loading import default_dataset_name, load_dataset
+from bearing_core.errors import InputError
+from pages.common import state
+from pages.common.settings import FOLDER, OWN, Settings
+from pages.common.text import as_typed, counted
+
+OWN_DATASET = "own-dataset"  # in the visitor's session, and nowhere else
+
+
+def offered() -> dict[str, str]:
+    """The data sets that this visitor can choose, with their titles."""
+    titles = {name: row.title for name, row in BUILTIN.items()}
+    if os.environ.get(FOLDER_VARIABLE):
+        titles[FOLDER] = "This server's recordings"
+    if OWN_DATASET in st.session_state:
+        titles[OWN] = "Your recordings"
+    return titles
+
+
+def first_choice() -> str:
+    return FOLDER if FOLDER in offered() else default_dataset_name()
+
+
+@st.cache_resource(show_spinner="Reading the recordings", max_entries=1)
+def _hosted(folder: str) -> Dataset:
+    # Visitors see the folder's name, and not where it lies on the server.
+    return replace(load_dataset(Path(folder)), name=Path(folder).name)
+
+
+def dataset_for(settings: Settings) -> Dataset:
+    if settings.dataset not in offered():
+        raise InputError(
+            "This link is to recordings that are not here. Uploads stay with the browser tab that made them: "
+            "add yours on the Datasets page, or choose another data set in the sidebar."
+        )
+    if settings.dataset not in BUILTIN:
+        own = st.session_state[OWN_DATASET] if settings.dataset == OWN else _hosted(os.environ[FOLDER_VARIABLE])
+        return (
+            replace(own, window=settings.window, options={**own.options, "window": settings.window})
+            if settings.window
+            else own
+        )
+    return load_builtin(
+        settings.dataset,
+        classes=settings.classes or None,
+        load=settings.load,
+        speed=settings.speed,
+        sensor=settings.sensor,
+        window=settings.window,
+    )
+
+
+def download_button(records: Sequence[Record], label: str, *, then: str | None = None, key: str = "download") -> None:
+    """Fetches the records that are missing, with progress, and `then` switches to a data set."""
+    missing = [record for record in records if not record.present]
+    total = sum(record.bytes for record in missing)
+    label = f"{label} ({counted(len(missing), 'file')}, {total / 1e6:,.0f} MB)"
+    if not missing or not st.button(label, key=key, icon=":material/cloud_download:"):
+        return
+    from bearing_core.data.download import DownloadError, fetch
+
+    bar = st.progress(0.0, "Connecting")
+
+    def show(record: Record, done: int) -> None:
+        bar.progress(done / total, f"Downloading {as_typed(record.file)}: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB")
+
+    try:
+        fetch(missing, progress=show)
+    except DownloadError as error:
+        bar.error(f"{as_typed(error)} On the server, `bearing-lab fetch` prints where that folder is.")
+        return
+    if then:
+        state.adopt(state.current().with_dataset(then))
+    st.rerun()

@@ -1,0 +1,124 @@
+"""What surrounds every page: its heading, its sidebar, and the line that says which data it shows."""
+
+import runpy
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from bearing_core.data.builtin import BUILTIN, NotDownloaded
+from bearing_core.data.dataset import Dataset
+from bearing_core.errors import InputError
+from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.splits import TESTS
+from bearing_core.plots.style import PART_COLOURS, class_colours
+from pages.common import controls, state
+from pages.common.data import dataset_for, download_button, first_choice
+from pages.common.output import SIMULATED, Output
+from pages.common.settings import Settings
+from pages.common.text import as_typed, counted
+
+HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Lab:
+    """What a page works with."""
+
+    settings: Settings
+    experiment: Experiment
+    show: Output
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.experiment.dataset
+
+
+def run_page(page: st.Page) -> None:
+    st.session_state["routed"] = True
+    st.html(HERE / "style.css")
+    state.synchronise(first_choice)
+    try:
+        page.run()
+    except InputError as error:
+        st.error(as_typed(error), icon=":material/error:")
+
+
+def open_page(title: str, lead: str) -> None:
+    """Every page starts with this."""
+    if "routed" not in st.session_state:
+        # A cold server runs the first page asked for without app.py, because a pages folder exists.
+        runpy.run_path(str(HERE.parents[1] / "app.py"))
+        st.stop()
+    st.title(title, anchor=False)
+    st.markdown(lead)
+
+
+def open_lab(*, features: bool = False, test: bool = False, draws: bool = False) -> Lab:
+    """Draws the sidebar with the controls that the page heeds, and loads the data set."""
+    settings = state.current()
+    provenance = st.container()
+    if refused := st.session_state["refused"]:
+        provenance.warning(f"The link's {' and '.join(refused)} made no sense, so the default is shown instead.")
+    with st.sidebar:
+        controls.dataset_controls(settings)
+        if features:
+            controls.features_control()
+    dataset = _dataset(settings)
+    with st.sidebar:
+        if test:
+            controls.test_controls(settings, dataset)
+        if draws:
+            controls.draw_controls(settings)
+    experiment = (
+        Experiment(dataset, settings.test, settings.disturbance, settings.seed)
+        if test
+        else Experiment(dataset, seed=settings.seed)
+    )
+    _describe(provenance, experiment, test)
+    parts = {part.capitalize(): colour for part, colour in PART_COLOURS.items()}
+    return Lab(settings, experiment, Output(dataset.simulated, parts | class_colours(dataset.classes)))
+
+
+def _dataset(settings: Settings) -> Dataset:
+    try:
+        return dataset_for(settings)
+    except NotDownloaded:
+        row = BUILTIN[settings.dataset]
+        st.info(f"“{row.title}” needs recordings that are not on this computer yet.", icon=":material/cloud_off:")
+        download_button(row.needed(settings.classes), "Download them")
+        st.button("Use the simulated rig instead", on_click=state.adopt, args=(settings.with_dataset("simulated"),))
+    except InputError as error:
+        st.error(as_typed(error), icon=":material/error:")
+        if settings != settings.with_dataset(settings.dataset):
+            st.button(
+                "Reset classes and windows", on_click=state.adopt, args=(settings.with_dataset(settings.dataset),)
+            )
+    st.stop()
+
+
+def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> None:
+    dataset = experiment.dataset
+    facts = [
+        counted(len(dataset.classes), "class"),
+        f"windows of {dataset.window:,} samples at {dataset.rate / 1e3:g} kHz",
+    ]
+    if tested:
+        facts += [f"test: {TESTS[experiment.test].title.lower()}", str(experiment.disturbance)]
+    badge = f":orange-badge[{SIMULATED}]" if dataset.simulated else f":blue-badge[{as_typed(dataset.title)}]"
+    with place.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"{badge} :gray[{' · '.join(filter(None, facts))}]")
+        if dataset.simulated and first_choice() == "simulated":
+            download_button(BUILTIN["cwru"].needed(), "Get real recordings", then="cwru", key="get-real")
+    if dataset.notes:
+        place.caption(as_typed(" ".join(dataset.notes)))
+
+
+def show_open_tab(views: Mapping[str, Callable[..., None]], *arguments: object, key: str) -> None:
+    """Tabs by label, of which only the open one runs. Which one that is travels in the address under `key`."""
+    for tab, view in zip(st.tabs(list(views), key=key, bind="query-params"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(*arguments)

@@ -1,0 +1,64 @@
+"""Charts and tables on a page. Whatever comes from the simulated rig says so on its face."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from itertools import count
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from bearing_core.plots.style import CONTRAST
+from bearing_core.tables import to_csv
+
+SIMULATED = "Simulated data"
+CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d"]}
+
+
+@dataclass
+class Output:
+    simulated: bool = False
+    colours: Mapping[str, str] = field(default_factory=dict)
+    _charts: count = field(default_factory=count, repr=False)
+
+    def chart(self, figure: go.Figure) -> None:
+        if self.simulated:
+            corner: dict[str, Any] = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yanchor": "bottom"}
+            label = {"text": SIMULATED, "showarrow": False, "font": {"color": CONTRAST, "size": 11}, **corner}
+            figure.layout["annotations"] = [*figure.layout.to_plotly_json().get("annotations", []), label]
+        # A chart that is redrawn while results fill in needs a new key each time.
+        st.plotly_chart(figure, config=CHART_CONFIG, key=f"chart-{next(self._charts)}")
+
+    def table(self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1) -> None:
+        """A short table as plain HTML, which draws faster than Streamlit's and reads no cell as Markdown."""
+        kinds = ["number" if pd.api.types.is_numeric_dtype(table[name]) else "text" for name in table]
+        places = [digits.get(name, 1) if isinstance(digits, Mapping) else digits for name in table]
+        head = "".join(f'<th class="{kind}">{escape(str(name))}</th>' for name, kind in zip(table, kinds, strict=True))
+        rows = "".join(
+            f"<tr>{''.join(map(self._cell, row, kinds, places))}</tr>" for row in table.itertuples(index=False)
+        )
+        caption = escape(f"{SIMULATED}. {caption}" if self.simulated else caption)
+        st.html(
+            f'<div class="table"><table>{caption and f"<caption>{caption}</caption>"}'
+            f"<thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
+        )
+
+    def csv(self, table: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
+        """The file is made when the button is pressed. Its byte-order mark tells Excel that it is UTF-8."""
+        simulated = self.simulated
+        st.download_button(
+            label,
+            lambda: to_csv(table.assign(data="simulated") if simulated else table).encode("utf-8-sig"),
+            f"{name}{'-simulated' * simulated}.csv",
+            "text/csv",
+            key=f"csv-{name}",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+    def _cell(self, value: Any, kind: str, places: int) -> str:
+        text = "–" if pd.isna(value) else f"{value:,.{places}f}" if isinstance(value, float) else str(value)
+        dot = f'<span class="dot" style="background:{self.colours[text]}"></span>' if text in self.colours else ""
+        return f'<td class="{kind}">{dot * (kind == "text")}{escape(text)}</td>'

@@ -1,0 +1,101 @@
+"""Long work on a shared server: results fill in, visitors take turns, and a moved control drops what is stale."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+import streamlit as st
+
+from bearing_core.evaluation.comparison import Cell
+from bearing_core.evaluation.experiment import Experiment, Outcome
+from bearing_core.evaluation.scores import Comparison
+from bearing_core.models import Method
+
+# One visitor's draws run at a time, so that however many are waiting, a page that only draws itself finds the
+# processor nearly free.
+_TURN = threading.Lock()
+TURN_SECONDS = 0.03
+FIRST_FRAME_SECONDS, FRAME_SECONDS = 0.1, 1.0
+BUDGET_SECONDS = 60.0
+
+Job = tuple[Experiment, Sequence[Cell]]
+
+
+class _Queue:
+    """One method's draws in one experiment, in the order that gives a whole curve soonest."""
+
+    def __init__(self, experiment: Experiment, cells: list[Cell], draws: int, into: dict[Cell, list[Outcome]]) -> None:
+        self.experiment, self.into, self.spent = experiment, into, 0.0
+        self.waiting = [(cell, number) for number in reversed(range(draws)) for cell in reversed(cells)]
+        while self.waiting and experiment.knows(*self.waiting[-1][0], self.waiting[-1][1]):
+            self.advance()
+
+    def advance(self) -> None:
+        cell, number = self.waiting.pop()
+        started = time.thread_time()
+        self.into[cell].append(self.experiment.outcome(*cell, number))
+        self.spent += time.thread_time() - started
+
+
+def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[Comparison] | None:
+    """Calls `show` with a comparison per job, again and again as they grow. Gives them back once they are whole."""
+    place, status = st.empty(), st.empty()
+    outcomes: list[dict[Cell, list[Outcome]]] = [{cell: [] for cell in cells} for _, cells in jobs]
+    queues = [
+        _Queue(experiment, [cell for cell in cells if cell[0] == method], draws, into)
+        for (experiment, cells), into in zip(jobs, outcomes, strict=True)
+        for method in dict.fromkeys(method for method, _ in cells)
+    ]
+    total = draws * sum(map(len, outcomes))
+    for _ in _frames(queues):
+        comparisons = [
+            Comparison(experiment, {cell: list(done) for cell, done in into.items() if done})
+            for (experiment, _), into in zip(jobs, outcomes, strict=True)
+        ]
+        if any(comparison.outcomes for comparison in comparisons):
+            with place.container():
+                show(*comparisons)
+        left = sum(len(queue.waiting) for queue in queues)
+        if not left:
+            status.empty()
+            return comparisons
+        status.progress(1 - left / total, f"Filling in: {total - left:,} of {total:,} draws")
+    with status.container(horizontal=True, vertical_alignment="center"):
+        st.info(
+            f"That is a long job, so it has paused at {total - left:,} of {total:,} draws to leave room for others."
+        )
+        st.button("Carry on", key="carry-on")
+    return None
+
+
+def fill_in_one(
+    experiment: Experiment,
+    methods: Sequence[Method],
+    shots: Sequence[int],
+    draws: int,
+    show: Callable[[Comparison], None],
+) -> Comparison | None:
+    whole = fill_in([(experiment, [(method, count) for method in methods for count in shots])], draws, show)
+    return whole[0] if whole else None
+
+
+def _frames(queues: list[_Queue]) -> Iterator[None]:
+    """Works, cheapest method first, and yields whenever the page should be drawn again."""
+    next_frame = time.monotonic() + FIRST_FRAME_SECONDS
+    while busy := [queue for queue in queues if queue.waiting]:
+        if sum(queue.spent for queue in queues) > BUDGET_SECONDS:
+            break
+        st.session_state.get("settings")  # Streamlit ends a run that has gone stale when it touches the session
+        if _TURN.acquire(timeout=FIRST_FRAME_SECONDS):
+            try:
+                turn_ends = time.monotonic() + TURN_SECONDS
+                while busy and time.monotonic() < turn_ends:
+                    min(busy, key=lambda queue: queue.spent).advance()
+                    busy = [queue for queue in busy if queue.waiting]
+            finally:
+                _TURN.release()
+            time.sleep(0.001)  # or this thread would take the lock again before any other woke
+        if busy and time.monotonic() > next_frame:
+            yield
+            next_frame = time.monotonic() + FRAME_SECONDS
+    yield

@@ -1,0 +1,92 @@
+"""A real server and a real browser, for the tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from urllib.request import ProxyHandler, build_opener
+
+PAGES = ("", "datasets", "features", "knowledge-base", "compare", "few-shot", "papers", "diagnose")
+BEARING_LAB = (sys.executable, "-m", "bearing_core.cli")
+QUIET_CHROMIUM = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")
+
+
+def find_chromium():
+    names = (os.environ.get("BEARING_LAB_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(data, *options, command=BEARING_LAB, cwd=None, base="", env=None):
+    """A cold server on loopback, with `data` as its data folder. Gives its process, whose `url` ends in a slash."""
+    port = free_port()
+    process = subprocess.Popen(
+        [*command, "--server.port", str(port), "--server.headless", "true", *options],
+        env={**os.environ, "BEARING_LAB_DATA": str(data), **(env or {})},
+        cwd=cwd,
+        stdout=subprocess.DEVNULL,
+    )
+    process.port, process.url = port, f"http://localhost:{port}/{base}"
+    try:
+        for _ in range(3000):
+            try:
+                build_opener(ProxyHandler({})).open(f"{process.url}_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                assert process.poll() is None, "the server stopped"
+                time.sleep(0.02)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_CHROMIUM)
+        yield browser
+        browser.close()
+
+
+def visitor(browser, **options):
+    """A page in a browser context of its own, as a new visitor has."""
+    page = browser.new_context(**{"viewport": {"width": 1366, "height": 900}, **options}).new_page()
+    page.set_default_timeout(120_000)
+    return page
+
+
+def settle(page):
+    """Waits until the page has been whole and idle for a moment."""
+    page.wait_for_function(
+        """() => {
+            const idle = document.querySelector('[data-test-script-state="notRunning"] h1')
+                && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
+            window.idleSince = idle ? window.idleSince || performance.now() : 0;
+            if (!idle || performance.now() - window.idleSince < 600) return false;
+            window.idleSince = 0;
+            return true;
+        }""",
+        polling=50,
+    )
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+
+
+def errors_on(page):
+    shown = page.locator('[data-testid="stException"], [data-testid="stAlertContentError"], [role="dialog"]')
+    return shown.all_inner_texts()
