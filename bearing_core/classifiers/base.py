@@ -14,6 +14,7 @@ from bearing_core.errors import InputError
 
 # Numbers in one temporary array: few enough to stay in the processor's cache.
 CHUNK_NUMBERS = 2**15
+LARGEST_FEATURE = 1e150  # squared distances still fit a float
 
 
 def chunks(queries: Floats, numbers_per_query: int) -> Iterator[Floats]:
@@ -27,10 +28,14 @@ def class_means(features: Floats, classes: Ints) -> Floats:
     return np.array([features[classes == number].mean(axis=0) for number in range(classes.max() + 1)])
 
 
-def _finite(features: Floats) -> Floats:
-    if not np.isfinite(features).all():
-        row, column = np.argwhere(~np.isfinite(features))[0]
-        raise InputError(f"Feature {column + 1} of window {row + 1} is missing or infinite (NaN or inf).")
+def _sound(features: Floats) -> Floats:
+    sound = np.abs(features) <= LARGEST_FEATURE
+    if not sound.all():
+        row, column = np.argwhere(~sound)[0]
+        raise InputError(
+            f"Feature {column + 1} of window {row + 1} is {features[row, column]:g}, "
+            f"but must be a number within ±{LARGEST_FEATURE:g}, not NaN or inf."
+        )
     return features
 
 
@@ -48,7 +53,7 @@ class FeatureClassifier(ClassifierMixin, BaseEstimator):
             raise InputError(str(error)) from None
         self.classes_: NDArray[Any]
         self.classes_, classes = np.unique(labels, return_inverse=True)
-        return _finite(features), classes
+        return _sound(features), classes
 
     def _queries(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
@@ -56,4 +61,4 @@ class FeatureClassifier(ClassifierMixin, BaseEstimator):
             features = validate_data(self, X, reset=False, dtype=np.float64, order="C", ensure_all_finite=False)
         except ValueError as error:
             raise InputError(str(error)) from None
-        return _finite(features)
+        return _sound(features)

@@ -18,8 +18,8 @@ class BPNetwork(MLPClassifier):
 
 
 def fair_svm() -> SVC:
-    """An RBF support vector machine with C = 10."""
-    return SVC(C=10)
+    """An RBF support vector machine with C = 10, in which a class with few windows counts as much as any other."""
+    return SVC(C=10, class_weight="balanced")
 
 
 def bp_network(random_state: int = 0) -> BPNetwork:

@@ -66,7 +66,7 @@ class _GreyClassifier(FeatureClassifier):
         return self.reference_classes_[best]
 
     def grades(self, X: ArrayLike) -> Floats:
-        """Each class's best grade, above 0 and at most 1, of shape (n_queries, n_classes) in the order of `classes_`."""
+        """Each class's best grade, from 0 to 1, of shape (n_queries, n_classes) in the order of `classes_`."""
         relations = self._relate(X)
         order = np.argsort(self.reference_classes_)
         starts = np.searchsorted(self.reference_classes_[order], self.classes_)

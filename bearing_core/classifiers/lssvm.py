@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
 from bearing_core.arrays import Floats, Ints, positive
-from bearing_core.classifiers.base import FeatureClassifier, chunks
+from bearing_core.classifiers.base import FeatureClassifier, chunks, class_means
 from bearing_core.classifiers.coding import order_classes, output_codes
 from bearing_core.classifiers.swarm import minimise
 from bearing_core.classifiers.tuning import BOUNDS, Fitness, rbf, snap
@@ -19,6 +19,7 @@ from bearing_core.errors import InputError
 MAX_WINDOWS = 5000  # memory grows with the square of this, and time with its cube
 MAX_TUNING_WINDOWS = 500
 MAX_SWARM = 10_000  # particles, and iterations
+MAX_GAMMA = 1e9  # beyond it, I/γ is lost to rounding and copies of a window make the system singular
 FITNESSES = ("leave-one-out", "training")
 
 
@@ -52,9 +53,9 @@ class _LeastSquaresSVM(FeatureClassifier):
         """Each machine's output, of shape (n_queries, n_machines). Class `code_classes_[i]` aims at `codes_[i]`."""
         parts = chunks(self._queries(X), len(self.references_))
         kernels = (rbf(cdist(part, self.references_, "sqeuclidean"), self.sigma2_) for part in parts)
-        return np.concatenate([np.vecdot(kernel[:, np.newaxis], self.dual_coef_.T) for kernel in kernels]) + (
-            self.intercept_
-        )
+        # A matrix product would round differently with the number of queries.
+        sums = [np.vecdot(kernel[:, np.newaxis], self.dual_coef_.T) for kernel in kernels]
+        return np.concatenate(sums) + self.intercept_
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class whose code is nearest to the outputs."""
@@ -74,14 +75,17 @@ class LSSVM(_LeastSquaresSVM):
         self.coding = coding
 
     def _parameters(self, features: Floats, ranks: Ints, codes: Floats) -> tuple[float, float]:
-        return positive(self.gamma, "The penalty γ"), positive(self.sigma2, "The kernel width σ²")
+        if not 1 / MAX_GAMMA <= positive(self.gamma, "The penalty γ") <= MAX_GAMMA:
+            raise InputError(f"The penalty γ must be from {1 / MAX_GAMMA:g} to {MAX_GAMMA:g}, not {self.gamma!r}.")
+        return float(self.gamma), positive(self.sigma2, "The kernel width σ²")
 
 
 class PSOLSSVM(_LeastSquaresSVM):
     """An LS-SVM on standardised features whose `gamma_` and `sigma2_` are found by a particle swarm.
 
     `fitness` is the "leave-one-out" error or the paper's "training" error; `history_` holds its best value after
-    each iteration. With one window per class there is nothing to tune on: `tuned_` is False and `history_` empty.
+    each iteration. Unless most classes have two different windows there is too little to tune on: then `tuned_` is
+    False, `history_` is empty, and the machines nearly interpolate.
     """
 
     def __init__(
@@ -106,10 +110,11 @@ class PSOLSSVM(_LeastSquaresSVM):
                 raise InputError(f"The number of {what} must be a whole number from 1 to {MAX_SWARM:,}, not {count!r}.")
         rng = np.random.default_rng(self.random_state)
         kept = _tuning_windows(features, ranks, rng)
-        self.tuned_: bool = len(kept) > len(codes) > 1
+        # Where most classes have one window, the few others would choose a kernel that suits only themselves.
+        self.tuned_: bool = len(codes) > 1 and bool(np.mean(np.bincount(ranks[kept]) > 1) > 0.5)
         self.history_: Floats = np.empty(0)
         if not self.tuned_:
-            return float(10 ** BOUNDS[1, 0]), _interpolating_width(features[kept])
+            return float(10 ** BOUNDS[1, 0]), _interpolating_width(class_means(features, ranks))
         fitness = Fitness(features[kept], ranks[kept], codes, leave_one_out=self.fitness == "leave-one-out")
         best, self.history_ = minimise(
             fitness, BOUNDS, snap=snap, particles=self.particles, iterations=self.iterations, rng=rng
@@ -128,8 +133,8 @@ def _tuning_windows(features: Floats, ranks: Ints, rng: np.random.Generator) -> 
     return np.concatenate([shuffled[ranks[shuffled] == rank][:each] for rank in range(n_classes)])
 
 
-def _interpolating_width(features: Floats) -> float:
-    """A σ² at which each window's kernel reaches its neighbours, whatever the number of features."""
-    squared = cdist(features, features, "sqeuclidean")
+def _interpolating_width(centres: Floats) -> float:
+    """A σ² at which each class's kernel reaches its neighbours, whatever the number of features."""
+    squared = cdist(centres, centres, "sqeuclidean")
     nearest = squared.min(axis=1, where=squared > 0, initial=np.inf)
     return 2 * float(np.median(nearest)) if np.isfinite(nearest).all() else 1.0

@@ -126,5 +126,7 @@ class BoxCounting(WindowFeatures):
     def _names(self) -> list[str]:
         if self.kind == "traditional":
             return ["D"]
+        if not hasattr(self, "n_features_in_"):
+            raise InputError("The box sizes depend on the window length, so the features have no names before `fit`.")
         symbol = "D" if self.kind == "dimension" else "slope"
         return [f"{symbol}(k={k})" for k in box_sizes(self.n_features_in_, exponent=self.exponent)]
