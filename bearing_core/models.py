@@ -128,6 +128,9 @@ class Method:
 
 
 WHOLE_METHODS = tuple(name for name, row in CLASSIFIERS.items() if row.own_features)
+LOUDNESS = Method("rms", "gra")  # the baseline that any method must beat
+FIRST_PAPER = Method("box", "agra")
+SECOND_PAPER = Method("fusion", "pso-lssvm")
 METHODS = {
     method.name: method
     for method in (

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from bearing_core.data.builtin import ELEVEN_CLASSES, HIT_SM_CLASSES
 
@@ -46,6 +48,35 @@ def plain(text: object) -> str:
 def faded(colour: str, opacity: float = 0.16) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def line(
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str = "",
+    colour: str = ACCENT,
+    *,
+    width: float = 2,
+    dash: str = "solid",
+    **trace: Any,
+) -> dict[str, Any]:
+    """A curve, or dots with mode="markers". It is in the legend if it has a name."""
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": np.asarray(x),
+        "y": np.asarray(y),
+        "name": name,
+        "showlegend": bool(name),
+        "line": {"color": colour, "width": width, "dash": dash},
+        **trace,
+    }
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str, **trace: Any) -> dict[str, Any]:
+    """The shaded area between two curves."""
+    outline = np.concatenate([x, np.flip(x)]), np.concatenate([low, np.flip(high)])
+    return line(*outline, colour=colour, width=0, fill="toself", fillcolor=faded(colour), hoverinfo="skip", **trace)
 
 
 def figure(

@@ -1,0 +1,133 @@
+"""Figures of features: boxes over a signal, curves by class, and maps."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from bearing_core.arrays import Floats, Ints
+from bearing_core.features.box import box_counts, column_ranges
+from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, band, faded, figure, line, plain
+
+SIDE_LEGEND = {"orientation": "v", "x": 1.01, "y": 1, "itemsizing": "constant"}
+MOST_COLUMNS = 64
+
+
+def boxes_figure(window: Floats, k: int, *, rate: float, colour: str, unit: str) -> go.Figure:
+    """The columns of boxes that cover a window, zoomed in far enough to tell them apart."""
+    lows, highs = (edge[:MOST_COLUMNS] for edge in column_ranges(window, k))
+    shown = window[: MOST_COLUMNS * k + 1]
+    step = 1000 / rate
+    columns = {
+        "type": "bar",
+        "x": (np.arange(len(lows)) + 0.5) * k * step,
+        "y": highs - lows,
+        "base": lows,
+        "width": k * step,
+        "marker": {"color": faded(NEUTRAL, 0.2), "line": {"color": NEUTRAL, "width": 1}},
+        "hovertemplate": "from %{base:.3g} to %{y:.3g}<extra></extra>",
+    }
+    signal = line(np.arange(len(shown)) * step, shown, colour=colour, width=1.2, hoverinfo="skip")
+    return figure([columns, signal], x="Time (ms)", y=f"Amplitude ({plain(unit)})", showlegend=False)
+
+
+def counts_figure(window: Floats, k: int, *, colour: str) -> go.Figure:
+    """Box count against box size on log axes, with the local slopes and the one straight line through them all."""
+    sizes, (counts,) = box_counts(window[np.newaxis])
+    slopes = -np.gradient(np.log(counts), np.log(sizes))
+    fit = np.polyfit(np.log(sizes), np.log(counts), 1)
+    labels = {"mode": "lines+markers+text", "text": [f"{slope:.2f}" for slope in slopes], "textposition": "top right"}
+    traces = [
+        line(sizes, np.exp(np.polyval(fit, np.log(sizes))), f"One line: slope {-fit[0]:.2f}", NEUTRAL, dash="dot"),
+        line(sizes, counts, "Counts, with local slopes", colour, cliponaxis=False, **labels),
+        line([k], counts[sizes == k], colour=CONTRAST, mode="markers", marker={"size": 15, "symbol": "circle-open"}),
+    ]
+    return figure(
+        traces,
+        x="Box size k (samples)",
+        y="Boxes needed, N",
+        xaxis={"type": "log", "tickvals": sizes},
+        yaxis={"type": "log", "dtick": 1},
+    )
+
+
+def class_curves(
+    features: Floats, labels: ArrayLike, names: Sequence[str], colours: Mapping[str, str], *, y: str, each: bool = False
+) -> go.Figure:
+    """Each class's mean over the features, in a band of one standard deviation; or, with `each`, every row's curve."""
+    traces: list[dict[str, Any]] = []
+    positions = np.arange(len(names))
+    for label in dict.fromkeys(np.asarray(labels).tolist()):
+        rows, colour, name = features[np.asarray(labels) == label], colours[label], plain(label)
+        if each:
+            across, values = np.tile([*positions, np.nan], len(rows)), np.column_stack([rows, rows[:, 0]]).ravel()
+            traces.append(line(across, values, name, colour, width=1.3, mode="lines+markers", marker={"size": 4}))
+            continue
+        mean, spread = rows.mean(axis=0), rows.std(axis=0)
+        whiskers = {"error_y": {"array": spread}} if len(names) == 1 else {}
+        traces.append(band(positions, mean - spread, mean + spread, colour, legendgroup=name))
+        traces.append(line(positions, mean, name, colour, mode="lines+markers", legendgroup=name, **whiskers))
+    ticks = {"tickvals": positions, "ticktext": list(names)}
+    return figure(traces, x="Feature", y=y, xaxis=ticks, height=430, legend=SIDE_LEGEND | {"tracegroupgap": 0})
+
+
+def _dots(points: Floats, labels: ArrayLike, colours: Mapping[str, str], marker: dict, **trace: Any) -> list[dict]:
+    names = np.asarray(labels)
+    return [
+        line(*points[names == label].T, plain(label), colours[label], mode="markers", marker=marker, **trace)
+        for label in dict.fromkeys(names.tolist())
+    ]
+
+
+def class_map(points: Floats, labels: ArrayLike, colours: Mapping[str, str], *, x: str, y: str) -> go.Figure:
+    """One dot per window."""
+    return figure(_dots(points, labels, colours, {"size": 6, "opacity": 0.8}), x=x, y=y, height=450, legend=SIDE_LEGEND)
+
+
+def regions_figure(
+    grid: tuple[Floats, Floats, Ints],
+    points: Floats,
+    labels: Ints,
+    shots: Ints,
+    classes: Sequence[str],
+    colours: Mapping[str, str],
+) -> go.Figure:
+    """The map, shaded by the class named at each place, with the shots as large diamonds."""
+    across, up, named = grid
+    names = np.array(classes)[labels]
+    shading = {
+        "type": "heatmap",
+        "x": across,
+        "y": up,
+        "z": named.astype(np.int16),
+        "zmin": -0.5,
+        "zmax": len(classes) - 0.5,
+        "colorscale": [
+            [(at + edge) / len(classes), colours[name]] for at, name in enumerate(classes) for edge in (0, 1)
+        ],
+        "opacity": 0.24,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    diamond = {"size": 11, "symbol": "diamond", "line": {"color": "white", "width": 1.2}}
+    traces = [
+        shading,
+        *_dots(points, names, colours, {"size": 4, "opacity": 0.75}, showlegend=False),
+        *_dots(points[shots], names[shots], colours, diamond),
+    ]
+    return figure(
+        traces,
+        x="First principal component",
+        y="Second principal component",
+        xaxis={"range": [across[0], across[-1]], "showgrid": False},
+        yaxis={"range": [up[0], up[-1]], "showgrid": False},
+        height=470,
+        legend=SIDE_LEGEND,
+    )
+
+
+def separation_figure(shares: Floats, names: Sequence[str]) -> go.Figure:
+    bars = {"type": "bar", "x": list(names), "y": 100 * shares, "marker": {"color": ACCENT}, "texttemplate": "%{y:.1f}"}
+    return figure([bars], x="Feature", y="Variance that lies between classes (%)", yaxis={"range": [0, 100]})

@@ -1,0 +1,26 @@
+"""Choosing one window to look at."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from bearing_core.arrays import Floats
+from pages.common.frame import Lab
+
+
+def kept(key: str, allowed: Any, default: Any) -> dict[str, Any]:
+    """The arguments for a widget that keeps its value between pages, for as long as the value is allowed."""
+    if key not in st.session_state or st.session_state[key] not in allowed:
+        st.session_state[key] = default
+    return {"key": key, "persist_state": "session"}
+
+
+def pick_window(lab: Lab) -> tuple[str, Floats]:
+    classes, labels = lab.dataset.classes, lab.dataset.labels
+    left, right = st.columns(2)
+    label = left.selectbox("Class", classes, **kept("window-class", classes, classes[1]))
+    numbers = np.flatnonzero(labels == label)
+    choices = range(1, len(numbers) + 1)
+    position = right.number_input(f"Window (1 to {len(numbers)})", 1, len(numbers), **kept("window-number", choices, 1))
+    return label, lab.experiment.window(numbers[position - 1], as_query=False)
