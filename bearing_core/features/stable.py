@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bearing_core.arrays import Floats, as_windows
+from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures
 from bearing_core.features.screening import measure_screened
 from bearing_core.features.stable_density import MIN_ALPHA, skew_phase, stable_density, standard_peaks
@@ -40,7 +41,13 @@ class AlphaStable(WindowFeatures):
 
 def _fit_all(samples: ArrayLike, *, centred: bool) -> Floats:
     windows = as_windows(samples, min_length=MIN_LENGTH)
-    return measure_screened(partial(_fit, centred=centred), windows, min_length=MIN_LENGTH // 2)
+    fits = measure_screened(partial(_fit, centred=centred), windows, min_length=MIN_LENGTH // 2)
+    if len(unfit := np.flatnonzero(fits[:, 0] <= MIN_ALPHA)):
+        raise InputError(
+            f"Window {unfit[0] + 1} is so nearly silent between its impacts that no stable law with α above "
+            f"{MIN_ALPHA} fits it."
+        )
+    return fits
 
 
 def _fit(windows: Floats, *, centred: bool) -> Floats:
@@ -49,9 +56,10 @@ def _fit(windows: Floats, *, centred: bool) -> Floats:
     low, location, high = ordered[:, [int(0.28 * length), length // 2, int(0.72 * length)]].T
     # This spread is close to γ whatever α is (Fama and Roll 1971).
     scale = np.where(high > low, (high - low) / 1.654, np.abs(ordered - location[:, None]).mean(axis=1))
-    # Quantiles of quantised samples jump from level to level, so the first fit only standardises for the second.
-    for _ in range(2):
-        alpha, beta, gamma, delta = _regress(_characteristic(windows, location, scale), length)
+    # Quantiles of quantised samples jump from level to level, so a rough fit standardises for the real one.
+    stride = max(1, length // 500)
+    for samples in (ordered[:, stride // 2 :: stride], ordered):
+        alpha, beta, gamma, delta = _regress(_characteristic(samples, location, scale), length)
         location, scale = location + scale * delta, scale * gamma
     return np.column_stack([alpha, beta, scale, location - windows.mean(axis=1) if centred else location])
 

@@ -17,7 +17,7 @@ from bearing_core.features.multifractal import MultifractalSpectra, spectrum_fea
 from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, figure, plain
 
 Colours = Mapping[Any, str]
-MAX_CURVES = 7
+MAX_CURVES = 6
 
 
 def class_rows(labels: ArrayLike, colours: Colours) -> Iterator[tuple[str, str, Bools]]:
@@ -51,7 +51,7 @@ def fluctuation_figure(spectra: MultifractalSpectra, rows: ArrayLike | None = No
         x="Scale s (samples)",
         y="F<sub>q</sub>(s) (signal unit × samples)",
         xaxis={"type": "log", "tickvals": 2 ** np.arange(1, 25)},
-        yaxis={"type": "log", "dtick": "D2"},
+        yaxis={"type": "log", "dtick": "D2", "tickformat": ".3~g"},
     )
 
 
