@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from bearing_core.arrays import Floats, positive
 from bearing_core.errors import InputError
 
-MIN_ALPHA = 0.1
+MIN_ALPHA = 0.15
 # The integral is singular at α = 1 and the density is not, so it is interpolated across this gap.
 _GAP = 2e-4
 _TABLE = np.linspace(-60, 60, 2401)
