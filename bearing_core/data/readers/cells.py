@@ -1,0 +1,59 @@
+"""Single cells of a table: numbers as people write them, clock times, and marks for a missing value."""
+
+import csv
+import math
+import re
+
+WHITESPACE = " "
+MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"}
+# Only the time of day is taken from a timestamp, so the order of day and month never matters.
+CLOCK = r"(?:^|[ T_])(?:(?P<hour>\d\d?):)?(?P<minute>\d\d?):(?P<second>\d\d(?:[.,]\d+)?)(?:$|[ Z+\-APap])"
+
+_CLOCK = re.compile(CLOCK)
+_GROUPED = {
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’ \xa0\u202f]\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[.'’ \xa0\u202f]\d{3})+(?:,\d*)?"),
+}
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    if delimiter == WHITESPACE:
+        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)] if '"' in line else line.split()
+    if '"' not in line:
+        return [cell.strip() for cell in line.split(delimiter)]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+
+
+def number(cell: str, decimal: str) -> float | None:
+    """The number in a cell, NaN for a mark of a missing value, or None for anything else."""
+    if decimal == "." or "." not in cell:
+        try:
+            return None if "_" in cell else float(cell.replace(decimal, "."))
+        except ValueError:
+            pass
+    if cell.casefold() in MISSING:
+        return math.nan
+    plain = cell.replace("−", "-").removeprefix("'")
+    if _GROUPED[decimal].fullmatch(plain):
+        return float(re.sub(rf"[^\d+\-{decimal}]", "", plain).replace(decimal, "."))
+    return number(plain, decimal) if plain != cell and len(cell) < 64 else None
+
+
+def clock(cell: str) -> float | None:
+    """The seconds since midnight in a timestamp, NaN for a missing one, or None for anything else."""
+    if found := _CLOCK.search(cell):
+        return int(found["hour"] or 0) * 3600 + int(found["minute"]) * 60 + float(found["second"].replace(",", "."))
+    return math.nan if cell.casefold() in MISSING else None
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number with either decimal mark."""
+    return cell.casefold() not in MISSING and (number(cell, ".") is not None or number(cell, ",") is not None)
+
+
+def is_clock(cell: str) -> bool:
+    return bool(_CLOCK.search(cell))
+
+
+def quoted(cell: str) -> str:
+    return repr(cell if len(cell) <= 40 else cell[:40] + "…")

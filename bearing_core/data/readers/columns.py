@@ -1,0 +1,144 @@
+"""From the columns that a reader found to signal channels, each with its rate, unit and shaft speed."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from bearing_core.data.readers.contents import Channel, FileContents, Findings
+from bearing_core.data.readers.facts import Stated, Statements, in_rpm, nearest
+from bearing_core.data.readers.labels import Fact, split_unit
+from bearing_core.data.readers.roles import Role, direction, join_clock, role_of
+from bearing_core.data.readers.timing import Timing, read_timing
+from bearing_core.data.units import normalise_unit
+from bearing_core.errors import InputError
+
+_RATES_AGREE = 2e-3
+
+
+def understand(name: str, tables: list[Findings]) -> FileContents:
+    channels: list[Channel] = []
+    notes: list[str] = []
+    doubt = None
+    for findings in tables:
+        table = _Table(findings)
+        if findings.empty_row and table.signals and not table.is_numbered:
+            raise InputError(
+                f"{findings.empty_row} is blank, and with no time column it could be a missing sample or a spacer: "
+                "delete it, or write NaN there."
+            )
+        channels += [table.describe(signal) for signal in table.signals]
+        notes += table.notes
+        doubt = doubt or table.doubt
+    if not channels:
+        reasons = "; ".join(note.rstrip(".") for note in notes[:4])
+        raise InputError(f"{name} holds no signal" + (f" ({reasons})." if reasons else "."))
+    if doubt and not all(channel.rate for channel in channels):
+        notes.append(f"The sampling rate is unclear: {doubt}.")
+    return FileContents(name, _named_apart(channels), tuple(dict.fromkeys(notes)), doubt)
+
+
+class _Table:
+    """The roles of one table's columns, and what those that are no signal say about those that are."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.findings = findings
+        self.notes = list(findings.notes)
+        columns = [
+            replace(column, unit=normalise_unit(column.unit) or split_unit(column.name)[1])
+            for column in join_clock(findings.columns)
+        ]
+        roles = {column: role_of(column) for column in columns}
+        if Role.SIGNAL not in roles.values():
+            # A coarsely quantised signal also seldom changes, but unlike a speed it keeps coming back.
+            roles |= {c: Role.SIGNAL for c in columns if roles[c] is Role.HELD and np.nanmin(c.samples) <= 0}
+        self.signals = [column for column in columns if roles[column] is Role.SIGNAL]
+        self.is_numbered = bool({Role.TIME, Role.INDEX} & set(roles.values()))
+        self.clocks: dict[int, tuple[Channel, Timing]] = {}
+        self.skips: dict[int, str] = {}
+        facts = list(findings.facts)
+        for column, role in roles.items():
+            if role is Role.SIGNAL:
+                continue
+            self.notes.append(f"{findings.prefix + column.name!r} is set aside: it {role.value}.")
+            if role is Role.TIME:
+                self._add_clock(column)
+            elif role is Role.INDEX:
+                self._add_index(column)
+            elif role is Role.CONSTANT:
+                facts.append(Fact(column.name, float(np.nanmax(column.samples)), column.unit))
+            elif role is Role.SPEED:
+                speed = abs(float(np.nanmedian(column.samples)))
+                facts.append(Fact(column.name, in_rpm(column.name, speed, column.unit) or 0, "rpm"))
+        self.stated = Statements(facts)
+        self.doubt = next((timing.doubt for _, timing in self.clocks.values() if timing.doubt), self.stated.doubt)
+
+    def _add_clock(self, column: Channel) -> None:
+        """Keep the best time column of each length: one that gives a rate, with the fewest flaws."""
+        timing = read_timing(column.name, column.samples[:: direction(column.samples)], column.unit)
+        kept = self.clocks.get(len(column.samples))
+        if not kept or (timing.rate and (not kept[1].rate or len(timing.flaws) < len(kept[1].flaws))):
+            self.clocks[len(column.samples)] = column, timing
+
+    def _add_index(self, column: Channel) -> None:
+        steps = np.diff(column.samples)
+        skips = np.flatnonzero(steps > 1)
+        if 0 < len(skips) < np.count_nonzero(steps == 1):
+            self.skips[len(column.samples)] = (
+                f"The count in {column.name!r} has {len(skips):,} gap(s), first after {column.samples[skips[0]]:.0f}; "
+                "the samples on either side are joined."
+            )
+
+    def describe(self, signal: Channel) -> Channel:
+        samples = signal.samples
+        flaws = [*signal.flaws, *self.findings.flaws]
+        stated = Stated("", signal.rate) if signal.rate else nearest(self.stated.rates, signal.name)
+        rate, origin = (
+            (stated.value, repr(stated.name) if stated.name else "the file's header") if stated else (None, "")
+        )
+        if len(samples) in self.clocks:
+            clock, timing = self.clocks[len(samples)]
+            if direction(clock.samples) < 0:
+                samples = samples[::-1].copy()
+                self.notes.append(f"The rows are reversed, since {clock.name!r} runs from last to first.")
+            if rate and not timing.rate:
+                timing = _against_stated_rate(clock, rate)
+            flaws += timing.flaws
+            if timing.rate and not (rate and abs(timing.rate / rate - 1) <= _RATES_AGREE):
+                if rate:
+                    flaws.append(f"The times give {timing.rate:,g} Hz, which is used, but {origin} says {rate:,g} Hz.")
+                rate, origin = timing.rate, f"the column {clock.name!r}"
+        elif len(samples) in self.skips:
+            flaws.append(self.skips[len(samples)])
+        if rate:
+            self.notes.append(f"Rate taken from {origin}: {rate:,g} Hz.")
+        if speed := nearest(self.stated.speeds, signal.name):
+            self.notes.append(f"Shaft speed taken from {speed.name!r}: {speed.value:,g} rpm.")
+        unit = nearest(self.stated.units, signal.name)
+        return Channel(
+            self.findings.prefix + signal.name,
+            samples,
+            rate,
+            signal.unit or (unit.value if unit else None),
+            speed.value if speed else signal.rpm,
+            tuple(flaws),
+        )
+
+
+def _against_stated_rate(clock: Channel, rate: float) -> Timing:
+    """The timing of a column with no unit, in the unit that agrees with the stated rate."""
+    for unit in ("s", "ms", "µs", "ns"):
+        timing = read_timing(clock.name, clock.samples[:: direction(clock.samples)], unit)
+        if timing.rate and 0.5 < timing.rate / rate < 2:
+            return timing
+    return Timing()
+
+
+def _named_apart(channels: list[Channel]) -> tuple[Channel, ...]:
+    seen: Counter[str] = Counter()
+    named = []
+    for channel in channels:
+        seen[channel.name] += 1
+        count = seen[channel.name]
+        named.append(channel if count == 1 else replace(channel, name=f"{channel.name} #{count}"))
+    return tuple(named)

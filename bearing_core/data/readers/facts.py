@@ -1,0 +1,75 @@
+"""The sampling rate, shaft speed and unit that a file states in single named values."""
+
+from os.path import commonpath
+from typing import Generic, NamedTuple, TypeVar
+
+from bearing_core.data.readers import labels
+from bearing_core.data.readers.labels import Fact
+from bearing_core.data.readers.timing import rate_from_step, surely_seconds
+from bearing_core.data.units import FREQUENCY, SPEED, TIME, normalise_unit
+
+# Below these, a bare number could as well be in kHz or be the shaft's frequency.
+_LOWEST_BARE_RATE = 100
+_FASTEST_SHAFT_HZ = 500
+
+Value = TypeVar("Value", float, str)
+
+
+class Stated(NamedTuple, Generic[Value]):
+    name: str
+    value: Value
+
+
+class Statements:
+    def __init__(self, facts: list[Fact]) -> None:
+        self.rates: list[Stated[float]] = []
+        self.speeds: list[Stated[float]] = []
+        self.units: list[Stated[str]] = []
+        self.doubt: str | None = None
+        keys = {labels.key(fact.name) for fact in facts}
+        for name, value, unit in facts:
+            if isinstance(value, str):
+                if labels.key(name) in ("unit", "units") and (unit := normalise_unit(value)):
+                    self.units.append(Stated(name, unit))
+            elif 0 < value < 1e12:
+                self._add_number(name, float(value), unit or labels.split_unit(name)[1], keys)
+
+    def _add_number(self, name: str, value: float, unit: str | None, keys: set[str]) -> None:
+        key = labels.key(name)
+        if key == "rate" and "sr" in keys and value < _FASTEST_SHAFT_HZ:  # the MFPT layout
+            self.speeds.append(Stated(name, value * SPEED["Hz"]))
+        elif labels.RATE_NAME.fullmatch(key) or (key == "rate" and not any(map(labels.RATE_NAME.fullmatch, keys))):
+            if unit in FREQUENCY:
+                self.rates.append(Stated(name, value * FREQUENCY[unit]))
+            elif unit is None and value >= (_FASTEST_SHAFT_HZ if key == "rate" else _LOWEST_BARE_RATE):
+                self.rates.append(Stated(name, value))
+            else:
+                self.doubt = f"{name!r} is {value:g}, which need not be a sampling rate in Hz"
+        elif labels.STEP_NAME.fullmatch(key):
+            if unit in TIME or (unit is None and surely_seconds(value)):
+                if rate := rate_from_step(value * TIME[unit or "s"]):
+                    self.rates.append(Stated(name, rate))
+            else:
+                self.doubt = f"{name!r} is {value:g}, but in no known unit"
+        elif rpm := in_rpm(name, value, unit):
+            self.speeds.append(Stated(name, rpm))
+
+
+def in_rpm(name: str, value: float, unit: str | None) -> float | None:
+    """A value in rpm, if its name and unit show it to be a shaft speed."""
+    key = labels.key(name)
+    if unit == "rpm" or (unit is None and "rpm" in key):
+        return value
+    return value * SPEED[unit] if unit in SPEED and labels.SPEED_HINT.search(key) else None
+
+
+def nearest(statements: list[Stated[Value]], channel: str) -> Stated[Value] | None:
+    """The statement meant for a channel: X099RPM for X099_DE_time, run2.fs for run2.x. None if that is unclear."""
+    shared = [len(commonpath([stated.name, channel])) if _scoped(stated.name) else 0 for stated in statements]
+    longest = max(shared, default=0)
+    best = [stated for stated, length in zip(statements, shared, strict=True) if length == longest]
+    return best[0] if len({stated.value for stated in best}) == 1 else None
+
+
+def _scoped(name: str) -> bool:
+    return "." in name or any(character.isdigit() for character in name)

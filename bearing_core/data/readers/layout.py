@@ -1,0 +1,161 @@
+"""How a text table is laid out, judged from its first lines: delimiter, decimal mark and the kind of each column."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from bearing_core.data.readers import cells
+from bearing_core.data.readers.cells import WHITESPACE
+from bearing_core.errors import InputError
+
+_SAMPLE = 40
+_ONE_COMMA = re.compile(r"[+−-]?\d+(,\d+)?([eE][+-]?\d+)?")
+_ONLY_DECIMAL = re.compile(r"^[−-]0,|,0\d|[eE]")
+
+
+class NoTable(InputError):
+    """The text holds no column of numbers."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """How to point the user at a line."""
+
+    name: str
+    word: str = "Line"
+
+    def at(self, number: int) -> str:
+        return f"{self.word} {number:,} of {self.name}"
+
+
+@dataclass(frozen=True)
+class Layout:
+    delimiter: str
+    decimal: str
+    width: int
+    numbers: tuple[int, ...]
+    clocks: tuple[int, ...] = ()
+    has_comments: bool = False  # whether a row may end in extra cells of text
+
+    @property
+    def used(self) -> list[int]:
+        return sorted(self.numbers + self.clocks)
+
+
+def is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("#", "%", "//")) and not re.match(r"\s*#(N/A|[A-Z/0]+[!?])", line)
+
+
+def find_layout(lines: list[str], place: Place) -> Layout:
+    candidates = {
+        number: line for number, line in enumerate(lines, 1) if re.search(r"\d", line) and not is_comment(line)
+    }
+    # Titles and headers come first and footers last, so data is surest in between.
+    numeric = {number: line for number, line in candidates.items() if not re.search(r"[^\W\d_eE]", line)}
+    chosen = numeric if len(numeric) >= len(candidates) / 4 else dict(list(candidates.items())[len(candidates) // 2 :])
+    sample = dict(list(chosen.items())[:: max(1, len(chosen) // _SAMPLE)])
+    no_numbers = NoTable(f"{place.name} holds no column of numbers{_first_words(lines)}.")
+    if not sample:
+        raise no_numbers
+    above = [line for line in lines[: min(chosen) - 1] if line.strip()]
+    delimiter = _delimiter(sample, above[-1] if above else None, place)
+    rows = {number: cells.split(line, delimiter) for number, line in sample.items()}
+    widths = Counter(map(len, rows.values()))
+    width = max(widths, key=lambda width: (widths[width], width))
+    rows = {number: row for number, row in rows.items() if len(row) == width}
+    numbers, clocks = [], []
+    for position, column in enumerate(zip(*rows.values(), strict=True)):
+        filled = [cell for cell in column if cell.casefold() not in cells.MISSING]
+        if 2 * sum(map(cells.is_number, filled)) >= len(filled) > 0:
+            numbers.append(position)
+        elif 2 * sum(map(cells.is_clock, filled)) > len(filled):
+            clocks.append(position)
+    if not numbers:
+        raise no_numbers
+    if delimiter == ",":
+        _refuse_split_decimals(rows, place)
+    marked = [(number, row[position]) for number, row in rows.items() for position in numbers]
+    return Layout(delimiter, _decimal(marked, place), width, tuple(numbers), tuple(clocks))
+
+
+def _first_words(lines: list[str]) -> str:
+    first = next((line.strip() for line in lines if line.strip()), None)
+    return f": it starts with {cells.quoted(first)}" if first else ""
+
+
+def _delimiter(sample: dict[int, str], header: str | None, place: Place) -> str:
+    lines = [re.sub(r'"[^"]*"', "0", line) for line in sample.values()]
+
+    def mostly(test: list[bool]) -> bool:
+        return 2 * sum(test) > len(test)
+
+    for delimiter in "\t;|":
+        # Tabs that only pad or line up columns do not separate them one for one.
+        if mostly([delimiter in line for line in lines]) and (delimiter != "\t" or not _padded(lines)):
+            return delimiter
+    words = [line.split() for line in lines]
+    spaced = mostly([len(row) > 1 for row in words])
+    if spaced and mostly([all(map(cells.is_number, row)) and not any(w.endswith(",") for w in row) for row in words]):
+        return WHITESPACE
+    if all(_ONE_COMMA.fullmatch(line.strip()) for line in lines) and any("," in line for line in lines):
+        return "," if _two_columns(sample, header, place) else ";"
+    if mostly([bool(_ONE_COMMA.fullmatch(line.strip()) and _ONLY_DECIMAL.search(line)) for line in lines]):
+        return ";"
+    if mostly(["," in line for line in lines]):
+        return ","
+    return WHITESPACE if spaced else ";"
+
+
+def _padded(lines: list[str]) -> bool:
+    return any(
+        re.search(r"[,;]\t|\t[,;]|\d +[+-]?\d+[.,]\d+\s*(\t|$)(?<!:)", line) and ":" not in line for line in lines
+    )
+
+
+def _two_columns(sample: dict[int, str], header: str | None, place: Place) -> bool:
+    """Whether lines such as '12,345' hold two whole numbers, and not one with a decimal comma."""
+    lines = [line.strip() for line in sample.values()]
+    if any(_ONLY_DECIMAL.search(line) for line in lines):
+        return False
+    if header is not None:
+        return len(cells.split(header, ",")) == 2
+    firsts = [int(line.replace("−", "-").partition(",")[0]) for line in lines]
+    if len(firsts) >= 8 and all(before < after for before, after in pairwise(firsts)):
+        return True
+    number, line = next((number, line) for number, line in sample.items() if "," in line)
+    raise InputError(
+        f"{place.at(number)} reads {cells.quoted(line.strip())}, which could be one number or two: "
+        "add a first line that names each column."
+    )
+
+
+def _refuse_split_decimals(rows: dict[int, list[str]], place: Place) -> None:
+    """Commas between columns as well as within numbers leave only whole numbers, some spelt '-0' or '007'."""
+    if any("." in cell or "," in cell for row in rows.values() for cell in row):
+        return
+    padded = [(number, row) for number, row in rows.items() if any(re.fullmatch(r"0\d\d+", cell) for cell in row[1:])]
+    if padded and any("-0" in row for row in rows.values()):
+        number, row = padded[0]
+        raise InputError(
+            f"{place.at(number)} reads {cells.quoted(','.join(row))}, with commas both within and between numbers: "
+            "save it with semicolons between the columns."
+        )
+
+
+def _decimal(marked: list[tuple[int, str]], place: Place) -> str:
+    """The decimal mark that more cells need. A cell such as '1,234' fits both."""
+    readings = [(line, cell, cells.number(cell, "."), cells.number(cell, ",")) for line, cell in marked]
+    points = sum(comma is None and point is not None for _, _, point, comma in readings)
+    commas = sum(point is None and comma is not None for _, _, point, comma in readings)
+    if points or commas:
+        return "," if commas > points else "."
+    # '1.234' is taken at face value, unless it stands among numbers such as '987'.
+    hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for _, cell in marked)
+    for line, cell, point, comma in readings:
+        if point is not None and ("," in cell or ("." in cell and hundreds)):
+            raise InputError(
+                f"{place.at(line)} holds {cell!r}, which could be {point:g} or {comma:g}: "
+                "save the numbers without thousands separators and with a fourth decimal."
+            )
+    return "."

@@ -1,0 +1,200 @@
+"""The rows of a text table as numbers. Regular blocks go through a compiled parser, the rest line by line."""
+
+import io
+import warnings
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from bearing_core.arrays import Floats
+from bearing_core.data.readers import cells
+from bearing_core.data.readers.cells import WHITESPACE
+from bearing_core.data.readers.layout import Layout, Place, is_comment
+from bearing_core.data.readers.source import Source
+from bearing_core.errors import InputError
+
+_LONGEST_FOOTER = 20
+_SMALL_BLOCK = 2048  # characters that are not worth halving again to find an irregular line
+_HALF_DAY = 43_200
+
+
+class Rows:
+    """Takes blocks of whole lines in order, and gives one array for each used column."""
+
+    def __init__(self, source: Source, layout: Layout, place: Place, first_line: int) -> None:
+        self.source, self.layout, self.place = source, layout, place
+        self.flaws: list[str] = []
+        self.empty_row: str | None = None
+        self._line = first_line
+        self._parts: list[list[Floats]] = [[] for _ in layout.used]
+        self._blank: int | None = None  # a blank row that no sample has followed yet
+        self._footer: list[tuple[int, str]] = []  # lines that are no data, which only the end may have
+
+    def add(self, block: str) -> None:
+        if not block:
+            return
+        if columns := self._parse_regular(block):
+            self._before_samples()
+            self._keep(columns)
+            self._line += len(columns[0])
+        elif len(block) > _SMALL_BLOCK and (middle := block.rfind("\n", 0, len(block) // 2) + 1):
+            self._add_halves(block[:middle], block[middle:])
+        else:
+            self._add_lines(block)
+
+    def _add_halves(self, *halves: str) -> None:
+        """Narrow down on a few irregular lines, but give up on a block that is irregular throughout."""
+        probe = halves[1][: halves[1].rfind("\n", 0, _SMALL_BLOCK) + 1]
+        add = self.add if probe and self._parse_regular(probe) else self._add_lines
+        for half in halves:
+            add(half)
+
+    def finish(self) -> list[Floats]:
+        if self._footer:
+            number, problem = self._footer[0]
+            self.flaws.append(f"{self.place.at(number)} {problem}; the table is taken to end before it.")
+        columns = []
+        for position, parts in zip(self.layout.used, self._parts, strict=True):
+            values = np.concatenate(parts) if parts else np.empty(0)
+            parts.clear()
+            columns.append(_past_midnight(values) if position in self.layout.clocks else values)
+        return columns
+
+    def _keep(self, columns: list[Floats]) -> None:
+        self.source.reserve(len(columns) * len(columns[0]))
+        for parts, values in zip(self._parts, columns, strict=True):
+            parts.append(values)
+
+    def _before_samples(self) -> None:
+        if self._footer:
+            raise self._footer_error()
+        if self._blank and not self.empty_row:
+            self.empty_row = self.place.at(self._blank)
+
+    def _footer_error(self) -> InputError:
+        number, problem = self._footer[0]
+        return InputError(f"{self.place.at(number)} {problem}: correct it, or write NaN for a missing value.")
+
+    def _parse_regular(self, block: str) -> list[Floats] | None:
+        """The columns of a block in which every line is a row of data, or None."""
+        try:
+            return (
+                _parse_spaced(block, self.layout) if self.layout.delimiter == WHITESPACE else _parse(block, self.layout)
+            )
+        except ValueError:
+            return None
+
+    def _add_lines(self, block: str) -> None:
+        rows = []
+        for number, line in enumerate(block.split("\n")[:-1], self._line):
+            row = cells.split(line, self.layout.delimiter)
+            if not any(row) or line == "\x1a":
+                # Among several columns an empty line holds no cell at all, so it is no missing sample.
+                if (len(row) > 1 or self.layout.width == 1) and not self._blank:
+                    self._blank = number
+            elif not is_comment(line):
+                values = self._values(row)
+                if isinstance(values, str):
+                    self._footer.append((number, values))
+                    if len(self._footer) > _LONGEST_FOOTER:
+                        raise self._footer_error()
+                else:
+                    self._before_samples()
+                    rows.append(values)
+        self._line += block.count("\n")
+        if rows:
+            self._keep(list(np.array(rows).T))
+
+    def _values(self, row: list[str]) -> list[float] | str:
+        """A row's numbers, or what is wrong with it."""
+        layout = self.layout
+        used = layout.used
+        short = len(row) < layout.width if layout.delimiter == WHITESPACE else len(row) <= used[-1]
+        if short or (any(row[layout.width :]) and not layout.has_comments):
+            text = cells.quoted(layout.delimiter.join(row))
+            return f"reads {text}, which is {len(row):,} cell(s) where other rows have {layout.width:,}"
+        values = []
+        for position in used:
+            cell = row[position]
+            value = cells.clock(cell) if position in layout.clocks else cells.number(cell, layout.decimal)
+            if value is None:
+                mark = "point" if layout.decimal == "." else "comma"
+                kind = "a time" if position in layout.clocks else "a number"
+                like = f" with a decimal {mark} like the others" if cells.is_number(cell) else ""
+                return f"holds {cells.quoted(cell)}, which is not {kind}{like}"
+            values.append(value)
+        return values
+
+
+def _parse(block: str, layout: Layout) -> list[Floats] | None:
+    names = [str(position) for position in range(layout.width)]
+    types = {str(position): pa.string() if position in layout.clocks else pa.float64() for position in layout.used}
+    data = block.encode()
+    if layout.used[0] and (b"#" in data or b"%" in data or b"//" in data) and any(map(is_comment, block.split("\n"))):
+        return None
+    table = csv.read_csv(
+        pa.BufferReader(data),
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        csv.ParseOptions(delimiter=layout.delimiter, ignore_empty_lines=False),
+        csv.ConvertOptions(
+            column_types=types, include_columns=list(types), null_values=[""], decimal_point=layout.decimal
+        ),
+    )
+    # A stray quote would swallow the lines after it.
+    if b'"' in data and len(table) != data.count(b"\n"):
+        return None
+    columns = [
+        _seconds(column) if position in layout.clocks else _floats(column)
+        for position, column in zip(layout.used, table.columns, strict=True)
+    ]
+    if all(column.null_count for column in table.columns) and np.isnan(columns).all(axis=0).any():
+        return None
+    return columns
+
+
+def _floats(column: pa.ChunkedArray) -> Floats:
+    """Arrow's own conversion to NumPy imports pandas, which takes longer than reading most files."""
+    array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    validity, data = array.buffers()
+    values = np.frombuffer(data, np.float64, len(array))
+    if not array.null_count:
+        return values
+    return np.where(
+        np.unpackbits(np.frombuffer(validity, np.uint8), count=len(array), bitorder="little"), values, np.nan
+    )
+
+
+def _seconds(column: pa.ChunkedArray) -> Floats:
+    import pyarrow.compute as pc  # slow to import, and only timestamps need it
+
+    try:
+        return column.cast(pa.timestamp("ns")).cast(pa.int64()).to_numpy() % (86_400 * 10**9) / 1e9
+    except pa.ArrowInvalid:
+        parts = pc.extract_regex(column, cells.CLOCK)
+    if parts.null_count:
+        raise ValueError("a cell holds no time")
+    hour, minute, second = (
+        _floats(pc.utf8_lpad(pc.replace_substring(part, ",", "."), 1, "0").cast(pa.float64()))
+        for part in parts.flatten()
+    )
+    return hour * 3600 + minute * 60 + second
+
+
+def _parse_spaced(block: str, layout: Layout) -> list[Floats] | None:
+    if layout.decimal == ",":
+        if "." in block:
+            return None
+        block = block.replace(",", ".")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about a block of blank lines, which the shape shows as well
+        table = np.loadtxt(io.StringIO(block), comments=None, ndmin=2)
+    return list(table.T[layout.used]) if table.shape == (block.count("\n"), layout.width) else None
+
+
+def _past_midnight(seconds: Floats) -> Floats:
+    """Times of day that keep rising past midnight, and past noon on a twelve-hour clock."""
+    if len(seconds) and np.fmax.reduce(seconds) - np.fmin.reduce(seconds) > _HALF_DAY / 2:
+        present = np.isfinite(seconds)
+        seconds[present] = np.unwrap(seconds[present], period=_HALF_DAY)
+    return seconds

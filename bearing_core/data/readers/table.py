@@ -1,0 +1,111 @@
+"""Text tables: CSV, TSV and columns lined up with spaces."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+from bearing_core.data.readers import cells
+from bearing_core.data.readers.cells import WHITESPACE
+from bearing_core.data.readers.contents import Channel, Findings
+from bearing_core.data.readers.header import read_facts, read_header
+from bearing_core.data.readers.layout import Layout, Place, find_layout, is_comment
+from bearing_core.data.readers.rows import Rows
+from bearing_core.data.readers.source import BLOCK_BYTES, Source
+
+_HEAD_LINES = 600
+_HEAD_WIDTH = 1 << 14  # characters of a line that are enough to tell its layout
+_MOST_COLUMNS = 256
+
+
+def read(source: Source) -> list[Findings]:
+    return [read_table(source, source.text(), Place(source.name))]
+
+
+def read_table(source: Source, blocks: Iterator[str], place: Place) -> Findings:
+    """A table from blocks of whole lines."""
+    first = next(blocks, "")
+    if first.count("\n", 0, 1 << 16) < _HEAD_LINES:  # a title may have come ahead of one very long row
+        first += next(blocks, "")
+    head = first.split("\n", _HEAD_LINES)[:-1]
+    if _is_double_spaced(head):
+        return read_table(source, (_single_spaced(block) for block in chain([first], blocks)), place)
+    layout = find_layout([_shortened(line) for line in head], place)
+    if _lies_in_rows(head, layout):
+        return _read_lying(source, chain([first], blocks), layout, place)
+    header = read_header(head, layout)
+    rows = Rows(source, layout, place, header.length + 1)
+    for block in chain([first[sum(len(line) + 1 for line in head[: header.length]) :]], blocks):
+        rows.add(block)
+    columns = [
+        Channel(
+            header.names[position] or f"column {position + 1}",
+            values,
+            unit="s" if position in layout.clocks else header.units[position],
+        )
+        for position, values in zip(layout.used, rows.finish(), strict=True)
+    ]
+    notes = [
+        f"{name!r} is set aside: its first rows hold no numbers."
+        for position, name in enumerate(header.names)
+        if name and position not in layout.used
+    ]
+    if layout.decimal == ",":
+        notes.append("Commas are read as decimal marks.")
+    return Findings(columns, header.facts, notes, rows.flaws, empty_row=rows.empty_row)
+
+
+def _is_double_spaced(head: list[str]) -> bool:
+    """Python's csv module on Windows leaves an empty line after every row."""
+    return len(head) >= 6 and not any(head[1::2]) and any(head[::2]) and all(head[2:6:2])
+
+
+def _single_spaced(block: str) -> str:
+    return block.removeprefix("\n").replace("\n\n", "\n")
+
+
+def _shortened(line: str) -> str:
+    if len(line) <= _HEAD_WIDTH:
+        return line
+    start = line[:_HEAD_WIDTH]
+    return next((start.rpartition(mark)[0] for mark in "\t;|, " if mark in start), start)
+
+
+def _lies_in_rows(head: list[str], layout: Layout) -> bool:
+    count = len(layout.numbers)
+    rows = sum(
+        2 * sum(map(cells.is_number, cells.split(_shortened(line), layout.delimiter))) > count for line in head[:8]
+    )
+    return count > _MOST_COLUMNS or (count >= 8 and count > 2 * rows and sum(map(bool, head)) <= 8)
+
+
+def _read_lying(source: Source, blocks: Iterable[str], layout: Layout, place: Place) -> Findings:
+    """A table in which each line is a channel, perhaps with its name in front."""
+    findings = Findings(notes=["Each row is read as a channel."])
+    upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=())
+    for number, line in enumerate((line for block in blocks for line in block.split("\n")[:-1]), 1):
+        start = cells.split(_shortened(line), layout.delimiter)
+        if is_comment(line) or 2 * sum(map(cells.is_number, start)) < min(len(layout.numbers), _MOST_COLUMNS):
+            findings.facts += read_facts([line], layout.decimal)
+            continue
+        source.check_channels(len(findings.columns) + 1)
+        is_named = cells.number(start[0], layout.decimal) is None
+        rows = Rows(source, upright, Place(f"{place.word.lower()} {number:,} of {place.name}", "Value"), 1)
+        for index, block in enumerate(_stood_up(line, layout.delimiter)):
+            rows.add(block.partition("\n")[2] if is_named and not index else block)
+        (values,) = rows.finish()
+        findings.columns.append(Channel(start[0] if is_named else f"row {number}", values, flaws=tuple(rows.flaws)))
+        findings.empty_row = findings.empty_row or rows.empty_row
+    return findings
+
+
+def _stood_up(line: str, delimiter: str) -> Iterator[str]:
+    """A long line as blocks with one cell on each line."""
+    position = 0
+    while position < len(line):
+        end = line.find(delimiter, position + BLOCK_BYTES)
+        piece = line[position : end if end >= 0 else None]
+        position += len(piece) + 1
+        if delimiter == WHITESPACE or '"' in piece:
+            yield "".join(f"{cell}\n" for cell in cells.split(piece, delimiter))
+        else:
+            yield piece.replace(delimiter, "\n") + "\n"

@@ -1,0 +1,22 @@
+"""WAV files. Integer samples are scaled so that full scale is 1."""
+
+import re
+
+import soundfile
+
+from bearing_core.data.readers.contents import Findings
+from bearing_core.data.readers.source import Source
+from bearing_core.data.readers.variables import as_column
+
+_UNKNOWN_LENGTH = 0x7FFF0000  # a recorder that streams its output announces this much or more
+
+
+def read(source: Source) -> list[Findings]:
+    with source.open() as stream, soundfile.SoundFile(stream) as sound:
+        # libsndfile reads a truncated file without complaint, but for this line in its log.
+        lengths = re.search(r"^data : (\d+) \(should be (\d+)\)", sound.extra_info, re.MULTILINE)
+        if lengths and int(lengths[2]) < int(lengths[1]) < _UNKNOWN_LENGTH:
+            raise source.cut_short()
+        source.reserve(sound.frames * sound.channels)
+        samples, rate = sound.read(sound.frames, always_2d=True), float(sound.samplerate)
+    return [Findings([as_column(f"channel {number}", values, rate) for number, values in enumerate(samples.T, 1)])]
