@@ -62,7 +62,7 @@ def compare(
 
 
 def sweep(
-    experiment: Experiment, cells: Sequence[Cell], draws: int, jobs: int = -1, progress: bool = False
+    experiment: Experiment, cells: Sequence[Cell], draws: int, jobs: int = -1, progress: bool = False, label: str = ""
 ) -> Comparison:
     if not cells:
         raise InputError("Choose at least one method and one number of shots.")
@@ -75,8 +75,9 @@ def sweep(
         experiment.split.draw(shots, seed=experiment.seed, number=0)  # refuse too many shots before any long work
     trials = {method: experiment.trial(method) for method, _ in cells}
 
+    bar = tqdm(desc=label, total=len(cells) * draws, unit="draw", leave=False, disable=not progress)
     # These matrices are too small for threads to help, and one thread gives the same last digits everywhere.
-    with threadpool_limits(1), tqdm(total=len(cells) * draws, unit="draw", leave=False, disable=not progress) as bar:
+    with threadpool_limits(1), bar:
         started = time.perf_counter()
         outcomes = {}
         for cell in cells:
