@@ -13,12 +13,14 @@ from sklearn.preprocessing import StandardScaler
 from bearing_core.classifiers import AGRA, GRA, PSOLSSVM
 from bearing_core.classifiers.baselines import bp_network, fair_svm
 from bearing_core.classifiers.fingerprint import Fingerprint
+from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures
 from bearing_core.features.box import BoxCounting
 from bearing_core.features.fusion import JointFeatures, KernelFusion
 from bearing_core.features.multifractal import Multifractal
+from bearing_core.features.rhythm import Rhythm
 from bearing_core.features.rms import RMS
 from bearing_core.features.spectrum import BandSpectrum
 from bearing_core.features.stable import AlphaStable
@@ -65,6 +67,7 @@ CLASSIFIERS = {
     RECOMMENDED: Classifier(
         "Recommended", Fingerprint, own_features=FeatureSet("Spectrum", lambda rate, _: BandSpectrum(rate))
     ),
+    "rhythm": Classifier("Rhythm", NearestRhythm, own_features=FeatureSet("Rhythm", Rhythm, needs_speed=True)),
 }
 
 

@@ -77,9 +77,12 @@ class Dataset:
     def key(self) -> Hashable:
         return digest((self.sources, self.related, self.cut, self.max_queries))
 
+    def original(self, source: Source) -> Recording:
+        return self.memo.get(("recording", source.content), source.read)
+
     def recording(self, source: Source) -> Recording:
         """The whole recording, at the data set's rate."""
-        recording = self.memo.get(("recording", source.content), source.read)
+        recording = self.original(source)
         if not self.resampled or recording.rate == self.rate:
             return recording
         return self.memo.get(("recording", source.content, self.rate), lambda: recording.at_rate(self.rate))
@@ -89,6 +92,11 @@ class Dataset:
         available = len(self.recording(source).windows(self.window))
         count = min(available, self.max_windows)
         return np.arange(count) * (available if self.spread else count) // count * self.window
+
+    def spans(self, source: Source) -> list[tuple[float, float]]:
+        """When each of those windows begins and ends, in seconds."""
+        rate = self.recording(source).rate
+        return [(start / rate, (start + self.window) / rate) for start in self.starts(source).tolist()]
 
     def windows_of(self, source: Source) -> Floats:
         """Each window has its mean removed: a sensor's offset can differ by class, and must not give it away."""

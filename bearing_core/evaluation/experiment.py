@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -52,6 +53,13 @@ class Trial:
         """The fitted steps. Their labels are positions in `split.classes`."""
         steps = Pipeline(self.method.fitted_steps())
         return steps.fit(self.references[draw.references], self.split.labels[draw.references])
+
+    def opened(self, draw: Draw) -> tuple[Any, Floats]:
+        """To look inside: the classifier, fitted on class names, and the draw's queries as they reach it."""
+        names = np.array(self.split.classes)[self.split.labels[draw.references]]
+        model = Pipeline(self.method.fitted_steps()).fit(self.references[draw.references], names)
+        queries = self.queries[draw.queries]
+        return model[-1], model[:-1].transform(queries) if len(model) > 1 else queries
 
     def run(self, shots: int, number: int) -> Outcome:
         confusion = np.zeros((len(self.split.classes),) * 2, dtype=np.intp)
@@ -126,6 +134,10 @@ class Experiment:
             ("features", self.dataset.key, self.test, method.features, self._noise_key(disturbed)),
             lambda: np.concatenate([self._measure(method, source, disturbed) for source in self.sources]),
         )
+
+    def feature_names(self, method: Method) -> list[str]:
+        step = method.feature_set.measure(self.dataset.rate, self.sources[0].orders)
+        return list(step.fit(np.zeros((1, self.dataset.window))).get_feature_names_out())
 
     def trial(self, method: Method) -> Trial:
         return Trial(method, self.split, self.features(method), self.features(method, as_query=True), self.seed)

@@ -1,24 +1,22 @@
-"""An experiment as a few lines of Python, and as a command, that repeat it exactly."""
+"""Finished comparisons on one data set as a few lines of Python, and as commands, that repeat them exactly."""
 
 import json
 import shlex
 from collections.abc import Mapping, Sequence
 
-from bearing_core.evaluation.experiment import Experiment
-from bearing_core.models import Method
+from bearing_core.evaluation.scores import Comparison
 
 
-def _arguments(
-    experiment: Experiment, methods: Sequence[Method], shots: Sequence[int], draws: int
-) -> dict[str, object]:
+def _arguments(comparison: Comparison) -> dict[str, object]:
+    experiment, disturbance = comparison.experiment, comparison.experiment.disturbance
+    shots = sorted({count for _, count in comparison.outcomes})
     arguments: dict[str, object] = {
-        "methods": [method.name for method in methods],
-        "shots": shots[0] if len(shots) == 1 else list(shots),
-        "draws": draws,
+        "methods": [method.name for method in comparison.methods],
+        "shots": shots[0] if len(shots) == 1 else shots,
+        "draws": max(map(len, comparison.outcomes.values())),
         "seed": experiment.seed,
         "test": experiment.test,
     }
-    disturbance = experiment.disturbance
     if disturbance.noise:
         arguments |= {"noise": disturbance.noise, "snr": disturbance.snr}
     if disturbance.gain != (1, 1):
@@ -28,32 +26,29 @@ def _arguments(
     return arguments
 
 
-def _keywords(arguments: Mapping[str, object]) -> str:
-    return "".join(f", {name}={json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items())
+def _call(function: str, first: str, keywords: Mapping[str, object]) -> str:
+    return f"{function}({', '.join([first, *(f'{name}={_literal(value)}' for name, value in keywords.items())])})"
 
 
-def as_python(experiments: Sequence[Experiment], methods: Sequence[Method], shots: Sequence[int], draws: int) -> str:
-    """The experiments share one data set."""
-    dataset = experiments[0].dataset
+def _literal(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def as_python(comparisons: Sequence[Comparison]) -> str:
+    dataset = comparisons[0].experiment.dataset
     lines = [
-        "from bearing_core import compare, load_dataset",
-        "",
-        f"dataset = load_dataset({json.dumps(dataset.name, ensure_ascii=False)}{_keywords(dataset.options)})",
+        "from bearing_core import compare, load_dataset\n",
+        f"dataset = {_call('load_dataset', _literal(dataset.name), dataset.options)}",
+        *(f"result = {_call('compare', 'dataset', _arguments(each))}\nprint(result)" for each in comparisons),
     ]
-    for experiment in experiments:
-        lines += [
-            f"result = compare(dataset{_keywords(_arguments(experiment, methods, shots, draws))})",
-            "print(result)",
-        ]
     return "\n".join(lines)
 
 
-def as_command(experiments: Sequence[Experiment], methods: Sequence[Method], shots: Sequence[int], draws: int) -> str:
+def as_command(comparisons: Sequence[Comparison]) -> str:
     commands = []
-    for experiment in experiments:
-        dataset, words = experiment.dataset, ["bearing-lab", "compare"]
-        arguments = {"dataset": dataset.name, **dataset.options, **_arguments(experiment, methods, shots, draws)}
-        for name, value in arguments.items():
+    for comparison in comparisons:
+        dataset, words = comparison.experiment.dataset, ["bearing-lab", "compare"]
+        for name, value in {"dataset": dataset.name, **dataset.options, **_arguments(comparison)}.items():
             words += [f"--{name}", ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]
         commands.append(shlex.join(words))
     return "\n".join(commands)

@@ -8,7 +8,7 @@ from bearing_core.data.dataset import Dataset
 from bearing_core.evaluation.disturbances import NOISES
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS, why_unavailable
-from bearing_core.models import FEATURES
+from bearing_core.models import CLASSIFIERS, FEATURES, Method
 from pages.common import state
 from pages.common.data import offered
 from pages.common.settings import MAX_DRAWS, MAX_SEED, MAX_SHOTS, SNR_RANGE, WINDOWS, Settings
@@ -58,6 +58,25 @@ def features_control() -> None:
         help="The numbers measured on each window. The recommended method brings its own.",
         **bound("features"),
     )
+
+
+def _classifier_title(name: str) -> str:
+    return CLASSIFIERS[name].title
+
+
+def classifiers_control(settings: Settings) -> None:
+    st.multiselect(
+        "Classifiers", CLASSIFIERS, format_func=_classifier_title, **bound("classifiers", list(settings.classifiers))
+    )
+
+
+def classifier_control(experiment: Experiment, *, whole: bool = True) -> str:
+    """One of the classifiers that can run here. Without `whole`, only those that take any features."""
+    settings = state.current()
+    methods = [Method.of(settings.features, name) for name in CLASSIFIERS]
+    choices = [each.classifier for each in methods if (whole or not each.whole) and not experiment.why_not(each)]
+    shown = settings.classifier if settings.classifier in choices else Settings.classifier
+    return st.selectbox("Classifier", choices, format_func=_classifier_title, width=190, **bound("classifier", shown))
 
 
 def test_controls(settings: Settings, dataset: Dataset) -> None:

@@ -56,7 +56,7 @@ def open_page(title: str, lead: str) -> None:
     st.markdown(lead)
 
 
-def open_lab(*, features: bool = False, test: bool = False, draws: bool = False) -> Lab:
+def open_lab(*, features: bool = False, classifiers: bool = False, test: bool = False, draws: bool = False) -> Lab:
     """Draws the sidebar with the controls that the page heeds, and loads the data set."""
     settings = state.current()
     provenance = st.container()
@@ -66,6 +66,8 @@ def open_lab(*, features: bool = False, test: bool = False, draws: bool = False)
         controls.dataset_controls(settings)
         if features:
             controls.features_control()
+        if classifiers:
+            controls.classifiers_control(settings)
     dataset = _dataset(settings)
     with st.sidebar:
         if test:

@@ -17,6 +17,26 @@ SIMULATED = "Simulated data"
 CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d"]}
 
 
+@dataclass(frozen=True)
+class Span:
+    """A table cell that draws a mean within its range, on a scale from `floor` to 100."""
+
+    low: float
+    mean: float
+    high: float
+    floor: float
+    colour: str
+
+    def html(self) -> str:
+        low, mean, high = (
+            100 * (value - self.floor) / (100 - self.floor) for value in (self.low, self.mean, self.high)
+        )
+        return (
+            f'<div class="span" style="color:{self.colour}"><i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
+            f'<b style="left:{mean:.1f}%"></b></div>'
+        )
+
+
 @dataclass
 class Output:
     simulated: bool = False
@@ -59,6 +79,8 @@ class Output:
         )
 
     def _cell(self, value: Any, kind: str, places: int) -> str:
+        if isinstance(value, Span):
+            return f"<td>{value.html()}</td>"
         text = "–" if pd.isna(value) else f"{value:,.{places}f}" if isinstance(value, float) else str(value)
         dot = f'<span class="dot" style="background:{self.colours[text]}"></span>' if text in self.colours else ""
         return f'<td class="{kind}">{dot * (kind == "text")}{escape(text)}</td>'

@@ -29,6 +29,7 @@ class Settings:
     sensor: str | None = None
     window: int | None = None
     features: str = "box"
+    classifier: str = "agra"
     classifiers: tuple[str, ...] = (*FOUR_CLASSIFIERS, RECOMMENDED)
     methods: tuple[str, ...] = (*(f"box:{name}" for name in FOUR_CLASSIFIERS), RECOMMENDED)
     shots: int = 3
@@ -100,6 +101,7 @@ PARSERS: dict[str, Callable[[str], Any]] = {
     "sensor": _one_of(SENSORS),
     "window": _within(min(WINDOWS), max(WINDOWS), int),
     "features": _one_of(FEATURES),
+    "classifier": _one_of(CLASSIFIERS),
     "classifiers": _some_of(CLASSIFIERS, len(CLASSIFIERS)),
     "methods": _some_of(METHODS, MAX_METHODS),
     "shots": _within(1, MAX_SHOTS, int),

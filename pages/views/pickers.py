@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from bearing_core.arrays import Floats
+from bearing_core.models import Method
 from pages.common.frame import Lab
 
 
@@ -14,6 +15,13 @@ def kept(key: str, allowed: Any, default: Any) -> dict[str, Any]:
     if key not in st.session_state or st.session_state[key] not in allowed:
         st.session_state[key] = default
     return {"key": key, "persist_state": "session"}
+
+
+def runnable(lab: Lab, methods: list[Method]) -> list[Method]:
+    """The methods that can run on this data set. The page says why any other cannot."""
+    for reason in filter(None, map(lab.experiment.why_not, methods)):
+        st.info(reason)
+    return [method for method in methods if not lab.experiment.why_not(method)]
 
 
 def pick_window(lab: Lab) -> tuple[str, Floats]:

@@ -1,0 +1,39 @@
+"""How the classes lie in feature space. These are pictures of a whole data set; no score is taken from them."""
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from bearing_core.arrays import Floats, Ints
+from bearing_core.models import Method
+
+GRID_STEPS = 110
+
+
+def standardised(features: Floats) -> Floats:
+    spread = features.std(axis=0)
+    return (features - features.mean(axis=0)) / np.where(spread > 0, spread, 1)
+
+
+def flatten(features: Floats) -> tuple[Floats, Floats]:
+    """The first two principal components of the standardised features, and the share of variance in each."""
+    standard = np.pad(standardised(features), ((0, 0), (0, max(0, 2 - features.shape[1]))))
+    variances, axes = (part[..., ::-1] for part in np.linalg.eigh(standard.T @ standard))
+    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(len(axes))])  # so that the map never flips
+    return standard @ axes[:, :2], np.abs(variances[:2]) / (variances.sum() or 1)
+
+
+def separation(features: Floats, labels: np.ndarray) -> Floats:
+    """For each feature, the share of its variance that lies between the classes: 1 parts them fully, 0 not at all."""
+    within = sum(features[labels == name].var(axis=0) * np.mean(labels == name) for name in np.unique(labels))
+    total = features.var(axis=0)
+    return np.divide(total - within, total, out=np.zeros_like(total), where=total > 0)
+
+
+def regions(shots: Floats, labels: Ints, classifier: str, *, over: Floats) -> tuple[Floats, Floats, Ints]:
+    """A grid that covers the points `over`, with the class named in each cell by a classifier that knows the `shots`."""
+    low, high = over.min(axis=0), over.max(axis=0)
+    margin = 0.05 * np.where(high - low > 1e-9, high - low, 1)
+    across, up = np.linspace(low - margin, high + margin, GRID_STEPS).T
+    model = Pipeline(Method.of("box", classifier).fitted_steps()).fit(shots, labels)
+    cells = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+    return across, up, model.predict(cells).reshape(GRID_STEPS, GRID_STEPS)

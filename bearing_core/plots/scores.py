@@ -1,0 +1,159 @@
+"""Figures of results over many draws."""
+
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from bearing_core.arrays import Floats
+from bearing_core.evaluation.scores import Comparison
+from bearing_core.models import LOUDNESS, Method
+from bearing_core.plots.style import ACCENT, BAD, CONTRAST, GOOD, NEUTRAL, PALETTE, band, faded, figure, line, plain
+
+CLASSIFIER_COLOURS = {
+    "gra": "#5aa9f0",
+    "agra": "#2f6fdb",
+    "svm": CONTRAST,
+    "pso-lssvm": "#b03a9e",
+    "bp": "#a9703f",
+    "recommended": GOOD,
+    "rhythm": "#e6b422",
+}
+ACCURACY = "Accuracy (%)"
+# See-through, so that the numbers on top read in either theme.
+WRONG_TO_RIGHT = [
+    [0, faded(BAD, 0.7)],
+    [0.55, faded(CONTRAST, 0.45)],
+    [0.85, faded(NEUTRAL, 0.2)],
+    [1, faded(GOOD, 0.6)],
+]
+
+
+def method_colours(methods: Sequence[Method]) -> dict[Method, str]:
+    """A classifier keeps its colour, unless it appears twice."""
+    colours: dict[Method, str] = {}
+    spare = cycle(colour for colour in PALETTE if colour not in CLASSIFIER_COLOURS.values())
+    for method in methods:
+        colour = NEUTRAL if method == LOUDNESS else CLASSIFIER_COLOURS.get(method.classifier)
+        colours[method] = colour if colour and colour not in colours.values() else next(spare)
+    return colours
+
+
+def _chance(x: Sequence[float], y: Sequence[float]) -> dict[str, Any]:
+    return line(x, y, "Chance", NEUTRAL, width=1.2, dash="dot")
+
+
+def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float | None = None) -> go.Figure:
+    """Accuracy against shots, each method in the band that holds nine draws in ten."""
+    bands, curves, table = [], [], comparison.table
+    for method, colour in method_colours(comparison.methods).items():
+        rows = table[(table["features"] == method.features) & (table["classifier"] == method.classifier)]
+        shots, title = rows["shots"].to_numpy(), method.title
+        bands.append(band(shots, rows["low"], rows["high"], colour, legendgroup=title))
+        marks = {"mode": "lines+markers", "marker": {"size": 5}, "hovertemplate": "%{y:.1f} %"}
+        curves.append(line(shots, rows["accuracy"], title, colour, legendgroup=title, **marks))
+    first = 1 if zero_shots is None else 0
+    curves.append(_chance([first, most_shots], [comparison.experiment.chance] * 2))
+    if zero_shots is not None:
+        star = {"mode": "markers", "marker": {"size": 14, "symbol": "star"}}
+        curves.append(line([0], [zero_shots], "No shots: envelope analysis", BAD, **star))
+    return figure(
+        bands + curves,
+        x="Shots per class",
+        y=ACCURACY,
+        xaxis={"range": [first - 0.4, most_shots + 0.4], "dtick": 1},
+        yaxis={"range": [0, 102]},
+        hovermode="x unified",
+        height=450,
+    )
+
+
+def classes_figure(comparison: Comparison, shots: int, titles: Mapping[Method, str]) -> go.Figure:
+    """Each method's accuracy on each class."""
+    classes = [plain(name) for name in comparison.experiment.split.classes]
+    bars = [
+        {
+            "type": "bar",
+            "name": titles[method],
+            "x": classes,
+            "y": comparison.class_accuracy(method, shots),
+            "marker": {"color": colour},
+            "hovertemplate": "%{y:.1f} %",
+        }
+        for method, colour in method_colours(comparison.methods).items()
+    ]
+    return figure(bars, y=ACCURACY, xaxis={"type": "category"}, yaxis={"range": [0, 100]}, height=280, showlegend=True)
+
+
+def luck_figure(accuracies: Floats, colour: str = ACCENT) -> go.Figure:
+    bars = {"type": "histogram", "x": accuracies, "nbinsx": 24, "marker": {"color": colour}}
+    return figure([bars], x="Accuracy of one knowledge base (%)", y="Draws", bargap=0.06, height=300)
+
+
+def bars_figure(values: Mapping[str, float], colours: Sequence[str], chance: Sequence[float]) -> go.Figure:
+    """A few accuracies by name, each with its own level of chance."""
+    names = list(values)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": list(values.values()),
+        "y": names,
+        "marker": {"color": list(colours)},
+        "texttemplate": "%{x:.1f} %",
+        "showlegend": False,
+    }
+    tick = {"symbol": "line-ns-open", "size": 26, "line": {"width": 2}}
+    return figure(
+        [bars, line(chance, names, "Chance", NEUTRAL, mode="markers", marker=tick)],
+        x=ACCURACY,
+        xaxis={"range": [0, 100]},
+        yaxis={"autorange": "reversed"},
+        height=110 + 38 * len(names),
+    )
+
+
+def percent_grid(
+    values: Floats, columns: Sequence[object], rows: Sequence[str], *, x: str = "", y: str = "", scale: Any = None
+) -> go.Figure:
+    """Percentages as a shaded table. A NaN leaves its cell empty."""
+    cells = {
+        "type": "heatmap",
+        "z": values,
+        "x": [plain(name) for name in columns],
+        "y": [plain(name) for name in rows],
+        "text": [["" if np.isnan(value) else f"{value:.0f}" for value in row] for row in values],
+        "texttemplate": "%{text}",
+        "hovertemplate": "%{y}<br>%{x}<br>%{z:.1f} %<extra></extra>",
+        "hoverongaps": False,
+        "zmin": 0,
+        "zmax": 100,
+        "xgap": 2,
+        "ygap": 2,
+        "colorscale": scale or WRONG_TO_RIGHT,
+        "showscale": False,
+    }
+    axis = {"type": "category", "showgrid": False, "dtick": 1}
+    return figure(
+        [cells],
+        x=x,
+        y=y,
+        xaxis=axis | {"side": "top"},
+        yaxis=axis | {"autorange": "reversed"},
+        height=110 + 33 * len(rows),
+    )
+
+
+def confusion_figure(confusion: np.ndarray, classes: Sequence[str]) -> go.Figure:
+    """Of each true class's test windows, the per cent that got each name."""
+    shares = 100 * confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1)
+    scale = [[0, faded(ACCENT, 0.08)], [0.15, faded(ACCENT, 0.3)], [1, faded(ACCENT, 0.75)]]
+    return percent_grid(
+        np.where(confusion, shares, np.nan), classes, classes, x="Named as", y="True class", scale=scale
+    )
+
+
+def convergence_figure(history: Floats) -> go.Figure:
+    curve = line(np.arange(1, len(history) + 1), history, colour=CLASSIFIER_COLOURS["pso-lssvm"], mode="lines+markers")
+    return figure([curve], x="Iteration", y="Best fitness so far (lower is better)")
