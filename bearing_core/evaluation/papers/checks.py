@@ -1,0 +1,62 @@
+"""The rules that turn results into verdicts. They are the same for both papers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bearing_core.arrays import Bools, Floats
+from bearing_core.evaluation.comparison import Cell
+from bearing_core.evaluation.papers.study import FAILS, HOLDS, PARTLY, Finding, Run
+
+TYPICAL, POSSIBLE = 0.5, 0.05
+RELIABLE, AHEAD = 0.8, 0.2
+STANDARD_ERRORS = 2
+RULES = (
+    f"A figure holds if at least {100 * TYPICAL:g} % of draws give it, and partly if at least {100 * POSSIBLE:g} % do.",
+    f"One method beats another if it wins at least {100 * RELIABLE:g} % of the same draws, and partly if its wins "
+    f"outnumber its losses by {100 * AHEAD:g} % of the draws.",
+    f"One class lies above another if their means are more than {STANDARD_ERRORS} standard errors apart.",
+    "A claim with several parts holds if all of them do, and partly if at least half do.",
+)
+
+
+def in_draws(true: Bools, what: str) -> Finding:
+    """`what` leads up to “in n of m draws”."""
+    share = np.mean(true)
+    verdict = HOLDS if share >= TYPICAL else PARTLY if share >= POSSIBLE else FAILS
+    return Finding(verdict, f"{what} in {np.sum(true)} of {len(true)} draws.")
+
+
+def in_parts(true: Sequence[bool], evidence: str) -> Finding:
+    return Finding(HOLDS if all(true) else PARTLY if 2 * sum(true) >= len(true) else FAILS, evidence)
+
+
+def reaches(run: Run, cell: Cell, target: float) -> Finding:
+    accuracies = run.accuracies(cell)
+    return in_draws(accuracies >= target, f"Mean {accuracies.mean():.1f} %; {target:.3g} % or more")
+
+
+def stays_below(run: Run, cell: Cell, limit: float) -> Finding:
+    accuracies = run.accuracies(cell)
+    return in_draws(accuracies < limit, f"Mean {accuracies.mean():.1f} %; under {limit:g} %")
+
+
+def beats(run: Run, cell: Cell, *rivals: Cell) -> Finding:
+    """Judged against the strongest rival."""
+    leads = {rival: run.accuracies(cell) - run.accuracies(rival) for rival in rivals}
+    (method, _), lead = min(leads.items(), key=lambda pair: np.sign(pair[1]).mean())
+    reliable = all(np.mean(each > 0) >= RELIABLE for each in leads.values())
+    return Finding(
+        HOLDS if reliable else PARTLY if np.sign(lead).mean() >= AHEAD else FAILS,
+        f"Against {method.title}: {np.sum(lead > 0)} draws won, {np.sum(lead == 0)} tied, {np.sum(lead < 0)} lost; "
+        f"mean lead {lead.mean():+z.1f} points.",
+    )
+
+
+def lies_above(higher: Floats, lower: Floats) -> bool:
+    error = np.sqrt(higher.var(ddof=1) / len(higher) + lower.var(ddof=1) / len(lower))
+    return bool(higher.mean() - lower.mean() > STANDARD_ERRORS * error)
+
+
+def relation(first: Floats, second: Floats) -> str:
+    return ">" if lies_above(first, second) else "<" if lies_above(second, first) else "≈"

@@ -1,0 +1,30 @@
+import streamlit as st
+
+from bearing_core.data.builtin import BUILTIN
+from bearing_core.evaluation.papers import PAPERS
+from pages.common import state
+from pages.common.controls import draw_controls
+from pages.common.data import download_button
+from pages.common.frame import open_page, show_open_tab
+from pages.views.papers import VIEWS
+
+open_page(
+    "Papers",
+    "Each paper reports one random draw. Here both are rerun on many draws of the real recordings, "
+    "to see which of their claims hold.",
+)
+settings = state.current()
+with st.sidebar:
+    st.caption("The papers fix their own data, so the data set chosen on other pages plays no part here.")
+    draw_controls(settings)
+
+needed = {record.name: record for paper in PAPERS.values() for record in BUILTIN[paper.dataset].needed()}
+if not all(record.present for record in needed.values()):
+    st.info(
+        "The papers used recordings from Case Western Reserve University, and some are not on this computer yet. "
+        "Simulated signals would say nothing about published results, so they do not stand in here.",
+        icon=":material/cloud_off:",
+    )
+    download_button(list(needed.values()), "Download them")
+
+show_open_tab(VIEWS, settings, key="tab")

@@ -1,0 +1,97 @@
+"""The Features page's tab for the fusion of multifractal and alpha-stable features."""
+
+import numpy as np
+import streamlit as st
+from sklearn.pipeline import Pipeline
+
+from bearing_core.arrays import Floats
+from bearing_core.features.fusion import JointFeatures
+from bearing_core.models import Method
+from bearing_core.plots.features import class_map
+from bearing_core.plots.fusion import contribution_figure
+from bearing_core.plots.papers import with_ring
+from pages.common.frame import Lab
+from pages.common.text import counted
+from pages.views.papers_scope import means_table, window_or_classes
+from pages.views.pickers import kept
+
+FUSION = Method("fusion", "gra")
+FITTED_PER_CLASS = 10
+MOST_COMPONENTS = 10
+GAMMAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+CONTRIBUTIONS = range(50, 100)
+FORMULAS = r"""
+The ten features are standardised, and each pair of windows is compared through the kernel
+
+$$
+k(x, y) = e^{-\gamma\,\lVert x - y\rVert^2}
+$$
+
+The components are the eigenvectors of the centred kernel matrix, and $\lambda_1 \ge \lambda_2 \ge \dots$ are its
+eigenvalues. The fewest $m$ are kept for which
+
+$$
+\frac{\lambda_1 + \dots + \lambda_m}{\sum_i \lambda_i} \ge \text{contribution}
+$$
+"""
+
+
+def fusion(lab: Lab) -> None:
+    st.markdown(
+        "Kernel PCA folds the five multifractal and five alpha-stable features into a few components. "
+        "Look at how few are needed, and whether each class has a patch of the map to itself."
+    )
+    window = window_or_classes(lab)
+    left, right = st.columns([2, 3])
+    with st.spinner("Measuring every window"):
+        features, labels = lab.experiment.features(FUSION), lab.dataset.labels
+    with left:
+        model = _fitted(lab, features)
+        lab.show.chart(contribution_figure(model["fuse"]))
+        st.caption(
+            f"{counted(model['fuse'].n_components_, 'component')} kept, fitted on up to {FITTED_PER_CLASS} windows of "
+            "each class. These controls change this tab only."
+        )
+    points = model.transform(features)[:, :MOST_COMPONENTS]
+    names = model["fuse"].get_feature_names_out()[:MOST_COMPONENTS].tolist()
+    if window:
+        shown, shown_labels = model.transform(JointFeatures().transform(window[1][np.newaxis])), np.array(window[:1])
+        shown = shown[:, :MOST_COMPONENTS]
+    else:
+        shown, shown_labels = points, labels
+    with right:
+        if len(names) < 2:
+            st.info("One component is enough for that contribution, and a map needs two: raise the contribution.")
+        else:
+            across, up = (
+                column.selectbox(axis, names, **kept(f"fusion-{axis.lower()}", names, default))
+                for column, axis, default in zip(st.columns(2), ("Across", "Up"), names, strict=False)
+            )
+            pair = [names.index(across), names.index(up)]
+            figure = class_map(points[:, pair], labels, lab.show.colours, x=across, y=up)
+            lab.show.chart(with_ring(figure, shown[:, pair], shown_labels, "This window" if window else "Class mean"))
+    with st.expander("The formulas"):
+        st.markdown(FORMULAS)
+    means_table(lab, shown, shown_labels, names)
+
+
+def _fitted(lab: Lab, features: Floats) -> Pipeline:
+    model = Pipeline(FUSION.fitted_steps()[:-1])
+    first, second = st.columns(2)
+    gamma = first.select_slider(
+        "Kernel width: γ",
+        GAMMAS,
+        help="A larger γ is a narrower kernel, which needs more components. The smallest is nearly plain PCA.",
+        **kept("fusion-gamma", GAMMAS, model["fuse"].gamma),
+    )
+    contribution = second.slider(
+        "Contribution",
+        CONTRIBUTIONS[0],
+        CONTRIBUTIONS[-1],
+        format="%d %%",
+        help="The share of the variance that the kept components must reach.",
+        **kept("fusion-contribution", CONTRIBUTIONS, round(100 * model["fuse"].contribution)),
+    )
+    members = (np.flatnonzero(lab.dataset.labels == name) for name in lab.dataset.classes)
+    spread = np.concatenate([rows[:: -(-len(rows) // FITTED_PER_CLASS)] for rows in members])
+    return model.set_params(fuse__gamma=gamma, fuse__contribution=contribution / 100).fit(features[spread])
