@@ -81,6 +81,6 @@ class Output:
     def _cell(self, value: Any, kind: str, places: int) -> str:
         if isinstance(value, Span):
             return f"<td>{value.html()}</td>"
-        text = "–" if pd.isna(value) else f"{value:,.{places}f}" if isinstance(value, float) else str(value)
+        text = "–" if pd.isna(value) else f"{value:z,.{places}f}" if isinstance(value, float) else str(value)
         dot = f'<span class="dot" style="background:{self.colours[text]}"></span>' if text in self.colours else ""
         return f'<td class="{kind}">{dot * (kind == "text")}{escape(text)}</td>'
