@@ -1,32 +1,50 @@
-"""The recommended classifier: which stored spectrum, at some gain and under some noise, looks like the query?"""
+"""The recommended classifier: which stored spectrum, adapted to the query's conditions, looks most like it?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from bearing_core.arrays import Bools, Floats, as_windows
+from bearing_core.arrays import Bools, Floats, Ints
+from bearing_core.classifiers.base import FeatureClassifier, class_means
+from bearing_core.classifiers.fingerprint_bands import DB
+from bearing_core.classifiers.fingerprint_match import Match, match
+from bearing_core.classifiers.fingerprint_signatures import Signatures
+from bearing_core.classifiers.fingerprint_verdict import Doubt, judge
+from bearing_core.data.recording import RATE_TOLERANCE
+from bearing_core.errors import InputError
+from bearing_core.features.spectrum import Spectra, band_centres
 
-LIMIT_DB = 4.0
+HALF_GRADE_DB = 2.2
+BLOCK_NUMBERS = 2**17  # in one array of the match: enough to hide NumPy's overhead, few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """Why one query got its class. Curves are in dB over `hertz`; 2-D arrays have one row per class."""
+    """Why one query got its class. Curves are in dB over `hertz`; an array has one row per class unless it says so."""
 
     classes: NDArray[Any]
     grades: Floats
-    declined: bool
-    hertz: Floats
-    query: Floats
-    adapted: Floats
-    misfit: Floats
+    hertz: Floats  # one per band
+    query: Floats  # one per band
+    adapted: Floats  # the class's closest signature, after the three changes below and a gain
+    noise: Floats  # the floor that was added; -inf for none
+    tilt: Floats  # dB added from the first band to the last
+    speed_change: Floats  # by which the lines were moved: -0.03 is 3 % slower
+    misfit: Floats  # what each band counts against the class, in dB²
+    distance: float  # from the closest class, in dB beyond chance
+    limit: float  # the largest distance that would be accepted
+    reason: Doubt | None  # why the query is declined, as a sentence
 
     @property
-    def ranking(self) -> NDArray[np.intp]:
+    def declined(self) -> bool:
+        return self.reason is not None
+
+    @property
+    def ranking(self) -> Ints:
         """Positions in `classes`, closest first."""
         return np.argsort(-self.grades, kind="stable")
 
@@ -36,52 +54,76 @@ class Explanation:
         return self.classes[self.ranking[0]]
 
 
-class Fingerprint(ClassifierMixin, BaseEstimator):
-    """Nearest signature over rows of `BandSpectrum`."""
+class Fingerprint(FeatureClassifier):
+    """The nearest signature, over rows of `BandSpectrum`. It has no settings, and queries never affect each other."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        rows = as_windows(X)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        self.n_features_in_ = rows.shape[1]
-        self.signatures_ = np.array([rows[codes == code, :-1].mean(axis=0) for code in range(len(self.classes_))])
-        self.hertz_ = np.linspace(0, rows[0, -1] / 2, rows.shape[1])[1:]
+        rows, classes = self._knowledge_base(X, y)
+        shots = Spectra.of(rows)
+        self.rate_ = float(shots.rate[0])
+        self.hertz_ = band_centres(shots.plain.shape[1], self.rate_)
+        self.signatures_ = Signatures.pool(self._at_own_rate(shots), classes)
         return self
 
-    def _score(self, X: ArrayLike) -> tuple[Floats, Floats]:
-        check_is_fitted(self)
-        levels = as_windows(X)[:, None, :-1]
-        query, stored = 10 ** (levels / 10), 10 ** (self.signatures_ / 10)
-        noises = (self.hertz_ / self.hertz_[-1]) ** -np.arange(3.0)[:, None]
-        floor = (query[..., None, :] / noises).min(axis=-1).repeat(len(stored), axis=1)
-        gain = np.full((len(query), len(stored), 1), 0.5)
-        for _ in range(8):
-            ratio = query / (gain * stored + floor @ noises)
-            gain *= (ratio**2 / query * stored).sum(-1, keepdims=True) / (ratio / query * stored).sum(-1, keepdims=True)
-            floor *= ((ratio**2 / query) @ noises.T) / ((ratio / query) @ noises.T)
-        adapted = 10 * np.log10(gain * stored + floor @ noises)
-        return adapted, (levels - adapted) ** 2
-
     def grades(self, X: ArrayLike) -> Floats:
-        """Closeness of each row to each class, from 0 to 1. Below one half, a class is no match."""
-        return 1 / (1 + self._score(X)[1].mean(axis=-1) / LIMIT_DB**2)
+        """(n_queries, n_classes), from 0 to 1 for a perfect fit. A misfit of `HALF_GRADE_DB` gives one half."""
+        return np.concatenate([self._grades(found) for _, found in self._matches(X)])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        return self.classes_[self.grades(X).argmax(axis=1)]
+        """The closest class, even for a row that `declines` marks."""
+        closest = self.grades(X).argmax(axis=1)
+        return self.classes_[closest]
 
     def declines(self, X: ArrayLike) -> Bools:
         """Which rows are unlike anything in the knowledge base."""
-        return self.grades(X).max(axis=1) < 0.5
+        doubts = [judge(queries, self.signatures_, found).doubt for queries, found in self._matches(X)]
+        return np.concatenate(doubts).astype(bool)
 
     def explain(self, x: ArrayLike) -> Explanation:
         """What decided for one row."""
-        row = np.reshape(x, (1, -1))
-        adapted, misfit = self._score(row)
-        declined = bool(self.declines(row)[0])
+        rows = np.atleast_2d(x)
+        if len(rows) != 1:
+            raise InputError(f"One window is explained at a time, not {len(rows):,}.")
+        query, found = next(self._matches(rows))
+        verdict = judge(query, self.signatures_, found)
+        own = self.signatures_.owners == np.arange(len(self.classes_))[:, None]
+        closest = np.where(own, found.cost[:, 0], np.inf).argmin(axis=1), 0
+        mean_band = np.exp(found.query[0], dtype=float).mean()
+        levels = DB * (found.query[0] - np.log(mean_band))
+        with np.errstate(divide="ignore"):
+            noise = DB * np.log(found.noise[closest][:, None] * found.floor[0] / mean_band)
         return Explanation(
-            self.classes_, self.grades(row)[0], declined, self.hertz_, row[0, :-1], adapted[0], misfit[0]
+            classes=self.classes_,
+            grades=self._grades(found)[0],
+            hertz=self.hertz_,
+            query=levels,
+            adapted=levels - DB * found.residual[closest],
+            noise=noise,
+            tilt=2 * DB * found.tilt[closest].astype(float),
+            speed_change=found.speed_change[closest],
+            misfit=DB**2 * found.misfit[closest].astype(float),
+            distance=float(verdict.distance[0]),
+            limit=float(verdict.limit[0]),
+            reason=verdict.doubt[0],
         )
 
     def signatures(self) -> tuple[Floats, Floats]:
-        """Band centres in Hz, and each class's mean stored spectrum in dB, in the order of `classes_`."""
+        """Band centres in Hz, and the mean of each class's signatures in dB, in the order of `classes_`."""
         check_is_fitted(self)
-        return self.hertz_, self.signatures_
+        return self.hertz_, class_means(self.signatures_.spectra.levelled, self.signatures_.owners)
+
+    def _matches(self, X: ArrayLike) -> Iterator[tuple[Spectra, Match]]:
+        queries = self._at_own_rate(Spectra.of(self._queries(X)))
+        rows = max(1, BLOCK_NUMBERS // self.signatures_.spectra.plain.size)
+        for start in range(0, len(queries.rate), rows):
+            block = queries[start : start + rows]
+            yield block, match(block, self.signatures_)
+
+    def _grades(self, found: Match) -> Floats:
+        return 1 / (1 + self.signatures_.by_class(found.cost).T * (DB / HALF_GRADE_DB) ** 2)
+
+    def _at_own_rate(self, spectra: Spectra) -> Spectra:
+        other = spectra.rate[np.abs(spectra.rate / self.rate_ - 1) > RATE_TOLERANCE]
+        if len(other):
+            raise InputError(f"A window at {other[0]:g} Hz cannot be compared with shots at {self.rate_:g} Hz.")
+        return spectra

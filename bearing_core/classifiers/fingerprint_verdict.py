@@ -1,0 +1,87 @@
+"""When the closest class is still no answer: "unlike anything in the knowledge base"."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bearing_core.arrays import Floats, Ints
+from bearing_core.classifiers.fingerprint_bands import DB, bands_of
+from bearing_core.classifiers.fingerprint_match import TILT_FEE, Match, match, robust_square
+from bearing_core.classifiers.fingerprint_signatures import Signatures
+from bearing_core.features.spectrum import Spectra
+
+FAR_DB = 1.9  # another load changes a bearing's spectrum by less than this, and another fault by more
+DOUBTFUL_DB = 1.0  # the limit when no class stands out
+STANDS_OUT = 0.8  # the closest class costs at most this share of the next
+# A signature explains more than noise does if it saves as much as this many bands' worth of misfit.
+BANDS_OF_EVIDENCE = 24
+FELT_SCATTER = 0.55  # the share of a band's scatter that is left after the blur
+
+
+class Doubt(StrEnum):
+    """Why a window is declined, in words that a page can show."""
+
+    CONSTANT = "The window is constant, so it has no spectrum."
+    NOISE = "No stored spectrum explains the window clearly better than plain noise does."
+    FAR = "Even the closest stored spectrum differs by more than a change of load or noise would explain."
+    UNCLEAR = "No stored spectrum fits well, and none stands out from the rest."
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """For each query: its distance from the closest signature and the limit on it, in dB, and a doubt or None."""
+
+    distance: Floats
+    limit: Floats
+    doubt: NDArray[np.object_]
+
+
+def judge(queries: Spectra, signatures: Signatures, found: Match) -> Verdicts:
+    """`found` is the match of `queries` with `signatures`."""
+    closest, each = found.cost.argmin(axis=0), np.arange(found.cost.shape[1])
+    cost = found.cost[closest, each]
+    distance = _distance(found, closest, queries.scatter, signatures.spectra.scatter)
+
+    rivals = np.where(signatures.owners[:, None] == signatures.owners[closest], np.inf, found.cost).min(axis=0)
+    # Noise hides differences, so what remains of them counts for more.
+    doubtful = DOUBTFUL_DB * np.sqrt(found.visible[closest, each].mean(axis=1))
+    limit = np.where(cost <= STANDS_OUT * rivals, FAR_DB, doubtful)
+
+    evidence = 1 + BANDS_OF_EVIDENCE / queries.plain.shape[1]
+    noise = _against_noise(queries).cost[0] < evidence * cost
+    if noise.any():
+        noise &= ~_featureless(signatures.spectra, queries.scatter.max())[closest]
+
+    doubt = np.full(len(each), None)
+    doubt[distance > limit] = Doubt.UNCLEAR
+    doubt[noise] = Doubt.NOISE
+    doubt[distance > FAR_DB] = Doubt.FAR
+    doubt[queries.scatter == 0] = Doubt.CONSTANT
+    return Verdicts(distance, limit, doubt)
+
+
+def _distance(found: Match, closest: Ints, query_scatter: Floats, stored_scatter: Floats) -> Floats:
+    """The part of the residual that neither chance nor a slightly different speed explains, in dB.
+
+    The grades weigh fine detail, which tells classes apart. A load upsets just that detail, so here it is blurred,
+    and a band may lie anywhere between the signature with its lines moved and the signature as stored.
+    """
+    pair = closest, np.arange(len(closest))
+    residual, move = found.unmoved[pair], found.move[pair]
+    residual = residual - np.clip(residual, np.minimum(move, 0), np.maximum(move, 0))
+    misfit = robust_square(residual @ bands_of(residual.shape[1]).without_lines).mean(axis=1)
+    chance = FELT_SCATTER * (query_scatter + stored_scatter[closest] * np.square(found.visible[pair]).mean(axis=1))
+    return np.sqrt(np.maximum(DB**2 * (misfit + TILT_FEE * found.tilt[pair] ** 2) - chance, 0))
+
+
+def _against_noise(spectra: Spectra) -> Match:
+    """A flat signature, tilted and under a coloured floor, stands for every plain noise."""
+    flat = np.zeros_like(spectra.plain[:1])
+    return match(spectra, Signatures(Spectra(flat, flat, np.zeros(1), spectra.rate[:1]), np.zeros(1, int), np.ones(1)))
+
+
+def _featureless(stored: Spectra, window_scatter: float) -> NDArray[np.bool_]:
+    """Signatures that one window could not tell from noise. A quiet healthy machine may be just that."""
+    return DB**2 * _against_noise(stored).cost[0] < stored.scatter + window_scatter
