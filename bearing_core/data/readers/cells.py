@@ -3,16 +3,20 @@
 import csv
 import math
 import re
+import unicodedata
 
 WHITESPACE = " "
-MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"}
+MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"} | {
+    f"#{error}" for error in ("div/0!", "value!", "ref!", "name?", "num!", "null!")
+}
 # Only the time of day is taken from a timestamp, so the order of day and month never matters.
 CLOCK = r"(?:^|[ T_])(?:(?P<hour>\d\d?):)?(?P<minute>\d\d?):(?P<second>\d\d(?:[.,]\d+)?)(?:$|[ Z+\-APap])"
 
 _CLOCK = re.compile(CLOCK)
+_TWO_READINGS = re.compile(r"[+−-]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
-    ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’ \xa0\u202f]\d{3})+(?:\.\d*)?"),
-    ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[.'’ \xa0\u202f]\d{3})+(?:,\d*)?"),
+    ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'’ ]\d{3})+(?:\.\d*)?"),
+    ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[.'’ ]\d{3})+(?:,\d*)?"),
 }
 
 
@@ -33,7 +37,7 @@ def number(cell: str, decimal: str) -> float | None:
             pass
     if cell.casefold() in MISSING:
         return math.nan
-    plain = cell.replace("−", "-").removeprefix("'")
+    plain = unicodedata.normalize("NFKC", cell).replace("−", "-").removeprefix("'")
     if _GROUPED[decimal].fullmatch(plain):
         return float(re.sub(rf"[^\d+\-{decimal}]", "", plain).replace(decimal, "."))
     return number(plain, decimal) if plain != cell and len(cell) < 64 else None
@@ -49,6 +53,11 @@ def clock(cell: str) -> float | None:
 def is_number(cell: str) -> bool:
     """Whether a cell is a number with either decimal mark."""
     return cell.casefold() not in MISSING and (number(cell, ".") is not None or number(cell, ",") is not None)
+
+
+def has_two_readings(cell: str) -> bool:
+    """Whether a cell is like '1,234' or '1.234', whose mark may be decimal or may separate thousands."""
+    return bool(_TWO_READINGS.fullmatch(cell))
 
 
 def is_clock(cell: str) -> bool:

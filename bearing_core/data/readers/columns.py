@@ -10,7 +10,7 @@ from bearing_core.data.readers.facts import Stated, Statements, in_rpm, nearest
 from bearing_core.data.readers.labels import Fact, split_unit
 from bearing_core.data.readers.roles import Role, direction, join_clock, role_of
 from bearing_core.data.readers.timing import Timing, read_timing
-from bearing_core.data.units import normalise_unit
+from bearing_core.data.units import SPEED, TIME, normalise_unit
 from bearing_core.errors import InputError
 
 _RATES_AGREE = 2e-3
@@ -53,6 +53,7 @@ class _Table:
             # A coarsely quantised signal also seldom changes, but unlike a speed it keeps coming back.
             roles |= {c: Role.SIGNAL for c in columns if roles[c] is Role.HELD and np.nanmin(c.samples) <= 0}
         self.signals = [column for column in columns if roles[column] is Role.SIGNAL]
+        self.names = [signal.name for signal in self.signals]
         self.is_numbered = bool({Role.TIME, Role.INDEX} & set(roles.values()))
         self.clocks: dict[int, tuple[Channel, Timing]] = {}
         self.skips: dict[int, str] = {}
@@ -92,12 +93,16 @@ class _Table:
     def describe(self, signal: Channel) -> Channel:
         samples = signal.samples
         flaws = [*signal.flaws, *self.findings.flaws]
-        stated = Stated("", signal.rate) if signal.rate else nearest(self.stated.rates, signal.name)
+        stated = Stated("", signal.rate) if signal.rate else nearest(self.stated.rates, signal.name, self.names)
         rate, origin = (
             (stated.value, repr(stated.name) if stated.name else "the file's header") if stated else (None, "")
         )
         if len(samples) in self.clocks:
             clock, timing = self.clocks[len(samples)]
+            timed = len(samples) - int(np.isfinite(clock.samples)[::-1].argmax())
+            if timed < len(samples) and np.isfinite(signal.samples[timed:]).any():
+                flaws.append(f"The last {len(samples) - timed:,} row(s) have no time, and are left out.")
+            samples = samples[:timed]
             if direction(clock.samples) < 0:
                 samples = samples[::-1].copy()
                 self.notes.append(f"The rows are reversed, since {clock.name!r} runs from last to first.")
@@ -112,15 +117,17 @@ class _Table:
             flaws.append(self.skips[len(samples)])
         if rate:
             self.notes.append(f"Rate taken from {origin}: {rate:,g} Hz.")
-        if speed := nearest(self.stated.speeds, signal.name):
+        if speed := nearest(self.stated.speeds, signal.name, self.names):
             self.notes.append(f"Shaft speed taken from {speed.name!r}: {speed.value:,g} rpm.")
-        unit = nearest(self.stated.units, signal.name)
+        unit = nearest(self.stated.units, signal.name, self.names)
+        # In a signal's name, '10 s' or '1797 rpm' describes the test.
+        own_unit = None if signal.unit in TIME or signal.unit in SPEED else signal.unit
         return Channel(
             self.findings.prefix + signal.name,
             samples,
             rate,
-            signal.unit or (unit.value if unit else None),
-            speed.value if speed else signal.rpm,
+            own_unit or (unit.value if unit else None),
+            speed.value if speed else None,
             tuple(flaws),
         )
 

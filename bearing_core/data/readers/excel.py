@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import islice
 from typing import IO, Any
 
@@ -14,7 +14,7 @@ from bearing_core.data.readers.layout import NoTable, Place
 from bearing_core.data.readers.source import BLOCK_BYTES, Source
 from bearing_core.data.readers.table import read_table
 
-_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
+_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]*)(\d+)["'][^>/]*>""")
 _BYTES_PER_CELL = 32  # calamine holds a sheet as a full rectangle of cells this large
 _BLOCK_ROWS = 20_000
 
@@ -28,7 +28,7 @@ def read(source: Source) -> list[Findings]:
     tables: dict[str, Findings] = {}
     problems = []
     for name in workbook.sheet_names:
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.start is not None:
             try:
                 tables[name] = read_table(source, _as_text(sheet), Place(f"sheet {name!r} of {source.name}", "Row"))
@@ -44,16 +44,23 @@ def _check_size(source: Source, stream: IO[bytes]) -> None:
     with zipfile.ZipFile(stream) as archive:
         source.check_unpacked(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
-            letters: set[bytes] = set()
-            height, tail = 0, b""
             with archive.open(member) as part:
-                while block := part.read(BLOCK_BYTES):
-                    if found := _FILLED_CELL.findall(tail + block):
-                        columns, rows = zip(*found, strict=True)
-                        letters.update(columns)
-                        height = max(height, *map(int, rows))
-                    tail = block[-256:]
-            source.check_unpacked(_BYTES_PER_CELL * height * max(map(_column_number, letters), default=0))
+                source.check_unpacked(_BYTES_PER_CELL * _area(part))
+
+
+def _area(part: IO[bytes]) -> int:
+    """The cells in the rectangle from A1 to the last filled row and column of a sheet's XML."""
+    height = width = 0
+    tail = b""
+    while block := part.read(BLOCK_BYTES):
+        text, tail = tail + block, block[-256:]
+        if found := _FILLED_CELL.findall(text):
+            columns, rows = zip(*found, strict=True)
+            width = max(width, *map(_column_number, set(columns)))
+            height = max(height, *map(int, set(rows)))
+        if b"<c>" in text or b"<c t=" in text or b"<c s=" in text:  # cells may leave out their address
+            width = max(width, *(row.count(b"<c") for row in text.split(b"<row")))
+    return height * width
 
 
 def _column_number(letters: bytes) -> int:
@@ -67,6 +74,10 @@ def _as_text(sheet: CalamineSheet) -> Iterator[str]:
 
 
 def _cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        return repr(value)
     if isinstance(value, str):
         return " ".join(value.split())
+    if type(value) is date:  # a timestamp that falls on midnight
+        return f"{value} 00:00:00"
     return str(value % timedelta(days=1) if isinstance(value, timedelta) else value)

@@ -1,6 +1,6 @@
 """The sampling rate, shaft speed and unit that a file states in single named values."""
 
-from os.path import commonpath
+import re
 from typing import Generic, NamedTuple, TypeVar
 
 from bearing_core.data.readers import labels
@@ -63,13 +63,21 @@ def in_rpm(name: str, value: float, unit: str | None) -> float | None:
     return value * SPEED[unit] if unit in SPEED and labels.SPEED_HINT.search(key) else None
 
 
-def nearest(statements: list[Stated[Value]], channel: str) -> Stated[Value] | None:
-    """The statement meant for a channel: X099RPM for X099_DE_time, run2.fs for run2.x. None if that is unclear."""
-    shared = [len(commonpath([stated.name, channel])) if _scoped(stated.name) else 0 for stated in statements]
-    longest = max(shared, default=0)
-    best = [stated for stated, length in zip(statements, shared, strict=True) if length == longest]
+def nearest(statements: list[Stated[Value]], channel: str, channels: list[str]) -> Stated[Value] | None:
+    """The statement meant for one of `channels`: X099RPM for X099_DE_time, run2.fs for run2.x. None if unclear."""
+    depths = {}
+    for stated in statements:
+        scope = _scope(stated.name)
+        if f"{channel}.".startswith(scope):
+            depths[stated] = len(scope)
+        elif not any(f"{other}.".startswith(scope) for other in channels):
+            depths[stated] = 0  # such as settings.fs, which belongs to no channel in particular
+    deepest = max(depths.values(), default=0)
+    best = [stated for stated, depth in depths.items() if depth == deepest]
     return best[0] if len({stated.value for stated in best}) == 1 else None
 
 
-def _scoped(name: str) -> bool:
-    return "." in name or any(character.isdigit() for character in name)
+def _scope(name: str) -> str:
+    """The start of a name up to its last dot or digit."""
+    found = re.match(r".*[.\d]", name)
+    return found[0] if found else ""

@@ -9,12 +9,13 @@ from bearing_core.data.readers.labels import Fact
 from bearing_core.data.readers.layout import Layout, is_comment
 from bearing_core.data.units import known_unit
 
+_NEAREST_ROWS = 4
 _FACT = re.compile(
     r"(?P<name>[^\W\d][^\d:=,;\t|]{0,40}?)[\s:=,;|]+"
     r"(?P<value>\d+(?:[ ,.'\xa0]\d{3}(?!\d))*(?:[.,]\d+)?(?:[eE][+-]?\d+)?)"
     r"(?![\d:/-])[ \t,;]*(?P<unit>[^\W\d][\w/]*(?![\w/]|\s*[:=]))?"
 )
-_UNIT_FACT = re.compile(r"\W*(units?)[\s:=,;]+([^,;\t]+)[\s,;]*", re.IGNORECASE)
+_UNIT_FACT = re.compile(r"\W*(units?)(?: *[:=][\s,;]*| *[,;\t])([^,;\t]{1,40})[\s,;]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -23,43 +24,59 @@ class Header:
     names: list[str]
     units: list[str]
     facts: list[Fact]
+    skipped: int | None = None  # the number of a line under the names that looks like damaged data
 
 
 def read_header(lines: list[str], layout: Layout) -> Header:
     length = next((index for index, line in enumerate(lines) if _is_data(line, layout)), len(lines))
-    if _numbers_its_columns(lines[length : length + 9], layout):
-        return Header(length + 1, [""] * layout.width, [""] * layout.width, read_facts(lines[:length], layout.decimal))
-    above = [line for line in lines[:length] if re.search(r"[^\s,;|=*#_-]", line) and not _states_fact(line, layout)]
-    rows = [row for line in above[-4:] if (row := _labels(line, layout))]
+    facts = read_facts(lines[:length], layout)
     names, units = [""] * layout.width, [""] * layout.width
-    if len(rows) > 1 and _holds_units(rows[-1]):
-        units = [unit.strip("()[]") for unit in rows.pop()]
-    if rows:
-        # Of several rows, the last that names most columns; a title names only the first.
-        names = max(reversed(rows), key=lambda row: sum(bool(row[position]) for position in layout.used))
-        if _holds_units(names) and not any(units):
-            units = [known_unit(name) or "" if len(name) > 1 or name in "gs" else "" for name in names]
-    return Header(length, names, units, read_facts(lines[:length], layout.decimal))
+    if _numbers_its_columns(lines[length : length + 9], layout):
+        return Header(length + 1, names, units, facts)
+    rows = {
+        number: row
+        for number, line in enumerate(lines[:length], 1)
+        if re.search(r"[^\s,;|=*#_-]", line) and not _states_fact(line, layout) and (row := _labels(line, layout))
+    }
+    if not rows:
+        return Header(length, names, units, facts)
+    nearest = list(rows)[::-1][:_NEAREST_ROWS]
+    unit_row = next((number for number in nearest[:-1] if _holds_units(rows[number])), None)
+    if unit_row:
+        units = [unit.strip("()[]") for unit in rows[unit_row]]
+        nearest.remove(unit_row)
+    # The nearest row that names most columns: a title names only the first.
+    name_row = max(nearest, key=lambda number: sum(_is_name(rows[number][position]) for position in layout.used))
+    names = rows[name_row]
+    if not unit_row and _holds_units(names):
+        units = [name if _is_unit(name) else "" for name in names]
+    skipped = next((n for n in rows if n > name_row and any(map(cells.is_number, rows[n]))), None)
+    return Header(length, names, units, facts, skipped)
 
 
-def read_facts(lines: list[str], decimal: str) -> list[Fact]:
+def read_facts(lines: list[str], layout: Layout) -> list[Fact]:
     facts = []
     for line in lines:
-        line = line[:1000].replace('"', "")
-        if unit := _UNIT_FACT.fullmatch(line):
-            facts.append(Fact(unit[1], unit[2]))
+        line = line[:1000]
+        if layout.delimiter == "," and not re.search(r"[:=] *\d", line):
+            line = ";".join(cells.split(line, ","))
+        line = line.replace('"', "")
+        if stated_unit := _UNIT_FACT.fullmatch(line):
+            facts.append(Fact(stated_unit[1], stated_unit[2]))
         for found in _FACT.finditer(line):
-            values = [cells.number(found["value"], mark) for mark in (decimal, "," if decimal == "." else ".")]
-            if value := values[0] or values[1]:
-                facts.append(Fact(found["name"].strip(), value, known_unit(found["unit"] or "")))
+            text, unit = found["value"], known_unit(found["unit"] or "")
+            if cells.has_two_readings(text) and layout.decimal in text and unit == "Hz":
+                unit = None  # '25.600 Hz' is no safe evidence of 25.6 Hz
+            if value := cells.number(text, layout.decimal) or cells.number(text, ".") or cells.number(text, ","):
+                facts.append(Fact(found["name"].strip(), value, unit))
     return facts
 
 
 def _states_fact(line: str, layout: Layout) -> bool:
+    patterns = (labels.RATE_NAME, labels.STEP_NAME, labels.SPEED_NAME)
     return any(
-        (isinstance(fact.value, str) and ":" in line) or pattern.fullmatch(labels.key(fact.name))
-        for fact in read_facts([line], layout.decimal)
-        for pattern in (labels.RATE_NAME, labels.STEP_NAME, labels.SPEED_NAME)
+        isinstance(fact.value, str) or any(pattern.fullmatch(labels.key(fact.name)) for pattern in patterns)
+        for fact in read_facts([line], layout)
     )
 
 
@@ -104,6 +121,16 @@ def _labels(line: str, layout: Layout) -> list[str] | None:
     return None
 
 
+def _is_name(cell: str) -> bool:
+    return bool(cell) and not cells.is_number(cell)
+
+
+def _is_unit(cell: str) -> bool:
+    # A lone 'a' or 'v' is a name.
+    return bool(known_unit(cell) or re.fullmatch(r"\[.*\]|\(.*\)", cell)) and (len(cell) > 1 or cell in "sgGV")
+
+
 def _holds_units(row: list[str]) -> bool:
     filled = [cell for cell in row if cell not in ("", "-")]
-    return 2 * sum(bool(known_unit(cell) or re.fullmatch(r"\[.*\]|\(.*\)", cell)) for cell in filled) >= len(filled) > 0
+    names_time = any(labels.TIME_HINT.search(labels.key(cell)) for cell in filled)
+    return 2 * sum(map(_is_unit, filled)) >= len(filled) > 0 and not names_time

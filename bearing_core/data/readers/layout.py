@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from bearing_core.data.readers import cells
 from bearing_core.data.readers.cells import WHITESPACE
+from bearing_core.data.readers.labels import TIME_HINT, key
+from bearing_core.data.units import ACCELERATION, known_unit
 from bearing_core.errors import InputError
 
 _SAMPLE = 40
@@ -36,9 +39,10 @@ class Layout:
     width: int
     numbers: tuple[int, ...]
     clocks: tuple[int, ...] = ()
+    is_grouped: bool = False  # whether the numbers plainly have thousands separators
     has_comments: bool = False  # whether a row may end in extra cells of text
 
-    @property
+    @cached_property
     def used(self) -> list[int]:
         return sorted(self.numbers + self.clocks)
 
@@ -67,7 +71,7 @@ def find_layout(lines: list[str], place: Place) -> Layout:
     numbers, clocks = [], []
     for position, column in enumerate(zip(*rows.values(), strict=True)):
         filled = [cell for cell in column if cell.casefold() not in cells.MISSING]
-        if 2 * sum(map(cells.is_number, filled)) >= len(filled) > 0:
+        if 4 * sum(map(cells.is_number, filled)) >= len(filled) > 0:
             numbers.append(position)
         elif 2 * sum(map(cells.is_clock, filled)) > len(filled):
             clocks.append(position)
@@ -75,8 +79,9 @@ def find_layout(lines: list[str], place: Place) -> Layout:
         raise no_numbers
     if delimiter == ",":
         _refuse_split_decimals(rows, place)
-    marked = [(number, row[position]) for number, row in rows.items() for position in numbers]
-    return Layout(delimiter, _decimal(marked, place), width, tuple(numbers), tuple(clocks))
+    columns = [{number: row[position] for number, row in rows.items()} for position in numbers]
+    is_grouped = any(re.search(r"\d[.,]\d{3}[.,]\d", cell) for column in columns for cell in column.values())
+    return Layout(delimiter, _decimal(columns, place), width, tuple(numbers), tuple(clocks), is_grouped)
 
 
 def _first_words(lines: list[str]) -> str:
@@ -85,14 +90,14 @@ def _first_words(lines: list[str]) -> str:
 
 
 def _delimiter(sample: dict[int, str], header: str | None, place: Place) -> str:
-    lines = [re.sub(r'"[^"]*"', "0", line) for line in sample.values()]
+    lines = [re.sub(r'"[^"]*"', "0.0", line) for line in sample.values()]
 
     def mostly(test: list[bool]) -> bool:
         return 2 * sum(test) > len(test)
 
     for delimiter in "\t;|":
-        # Tabs that only pad or line up columns do not separate them one for one.
-        if mostly([delimiter in line for line in lines]) and (delimiter != "\t" or not _padded(lines)):
+        # A tab after a comma or semicolon only lines the columns up.
+        if mostly([delimiter in re.sub(r"(?<=[,;])\t+", "", line) for line in lines]):
             return delimiter
     words = [line.split() for line in lines]
     spaced = mostly([len(row) > 1 for row in words])
@@ -102,15 +107,11 @@ def _delimiter(sample: dict[int, str], header: str | None, place: Place) -> str:
         return "," if _two_columns(sample, header, place) else ";"
     if mostly([bool(_ONE_COMMA.fullmatch(line.strip()) and _ONLY_DECIMAL.search(line)) for line in lines]):
         return ";"
+    if all(cells.number(line, ",") is not None for line in lines) and not all("." in line for line in lines):
+        return ";"  # such as 1.234,5 among 17,25
     if mostly(["," in line for line in lines]):
         return ","
     return WHITESPACE if spaced else ";"
-
-
-def _padded(lines: list[str]) -> bool:
-    return any(
-        re.search(r"[,;]\t|\t[,;]|\d +[+-]?\d+[.,]\d+\s*(\t|$)(?<!:)", line) and ":" not in line for line in lines
-    )
 
 
 def _two_columns(sample: dict[int, str], header: str | None, place: Place) -> bool:
@@ -118,15 +119,18 @@ def _two_columns(sample: dict[int, str], header: str | None, place: Place) -> bo
     lines = [line.strip() for line in sample.values()]
     if any(_ONLY_DECIMAL.search(line) for line in lines):
         return False
-    if header is not None:
-        return len(cells.split(header, ",")) == 2
+    names = cells.split(header, ",") if header else []
+    if len(names) == 2 and not (known_unit(names[1]) in ACCELERATION and not TIME_HINT.search(key(names[0]))):
+        return True
     firsts = [int(line.replace("−", "-").partition(",")[0]) for line in lines]
     if len(firsts) >= 8 and all(before < after for before, after in pairwise(firsts)):
         return True
+    if names and max(map(abs, firsts)) < 100:
+        return False
     number, line = next((number, line) for number, line in sample.items() if "," in line)
     raise InputError(
         f"{place.at(number)} reads {cells.quoted(line.strip())}, which could be one number or two: "
-        "add a first line that names each column."
+        "name both columns in a first line, or use a decimal point."
     )
 
 
@@ -143,19 +147,24 @@ def _refuse_split_decimals(rows: dict[int, list[str]], place: Place) -> None:
         )
 
 
-def _decimal(marked: list[tuple[int, str]], place: Place) -> str:
-    """The decimal mark that more cells need. A cell such as '1,234' fits both."""
-    readings = [(line, cell, cells.number(cell, "."), cells.number(cell, ",")) for line, cell in marked]
-    points = sum(comma is None and point is not None for _, _, point, comma in readings)
-    commas = sum(point is None and comma is not None for _, _, point, comma in readings)
+def _decimal(columns: list[dict[int, str]], place: Place) -> str:
+    """The decimal mark that more cells need. Each column maps line numbers to cells."""
+    sample = [cell for column in columns for cell in column.values() if cells.is_number(cell)]
+    points = sum(cells.number(cell, ",") is None for cell in sample)
+    commas = sum(cells.number(cell, ".") is None for cell in sample)
     if points or commas:
         return "," if commas > points else "."
-    # '1.234' is taken at face value, unless it stands among numbers such as '987'.
-    hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for _, cell in marked)
-    for line, cell, point, comma in readings:
-        if point is not None and ("," in cell or ("." in cell and hundreds)):
-            raise InputError(
-                f"{place.at(line)} holds {cell!r}, which could be {point:g} or {comma:g}: "
-                "save the numbers without thousands separators and with a fourth decimal."
-            )
+    for column in columns:
+        # '1.234' is taken at face value, unless it stands among numbers such as '987'.
+        hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in column.values())
+        for line, cell in column.items():
+            if cells.has_two_readings(cell) and ("," in cell or hundreds):
+                raise InputError(
+                    f"{place.at(line)} {two_readings(cell)}: "
+                    "save the numbers with a decimal point and no thousands separator."
+                )
     return "."
+
+
+def two_readings(cell: str) -> str:
+    return f"holds {cell!r}, which could be {cells.number(cell, '.'):g} or {cells.number(cell, ','):g}"

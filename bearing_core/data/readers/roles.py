@@ -1,5 +1,6 @@
 """Whether a column is a signal, or time, a counter, a speed or something else, by its name and its numbers."""
 
+import re
 from enum import Enum
 
 import numpy as np
@@ -40,7 +41,7 @@ def role_of(column: Channel) -> Role:
         return Role.SIGNAL if low < high else Role.CONSTANT
     if unit == "rpm" or ((unit is None or unit in SPEED) and labels.SPEED_HINT.search(key)):
         # 'acc_1797rpm' is a signal at a speed, and swings far more than a speed does.
-        at_a_speed = labels.SIGNAL_HINT.search(key) or low < 0 < high
+        at_a_speed = labels.SIGNAL_HINT.search(key) or re.search(r"\drpm", key) or low < 0 < high
         if labels.SPEED_NAME.fullmatch(key) or not at_a_speed:
             return Role.SPEED
     if low == high:
@@ -49,7 +50,7 @@ def role_of(column: Channel) -> Role:
         return Role.CLOCK
     if labels.INDEX_NAME.fullmatch(key):
         return Role.INDEX
-    if unit in TIME or labels.TIME_NAME.fullmatch(key):
+    if labels.TIME_NAME.fullmatch(key) or (unit in TIME and (low >= 0 or direction(values))):
         return Role.TIME if direction(values) else Role.CLOCK
     timely = labels.TIME_HINT.search(key)
     if (timely or (len(values) >= _FEWEST_TO_JUDGE and not labels.SIGNAL_HINT.search(key))) and direction(values):
@@ -76,4 +77,4 @@ def join_clock(columns: list[Channel]) -> list[Channel]:
     seconds = np.unwrap(parts[0] * 3600 + parts[1] * 60 + parts[2], period=86400)
     if parts[3].max() <= 1000 or direction(times := seconds + parts[3] * 1e-6) != 1:
         return columns
-    return [Channel(f"{columns[0].name} to {columns[3].name} (clock)", times, unit="s"), *columns[4:]]
+    return [Channel("hour, minute, second, microsecond", times, unit="s"), *columns[4:]]

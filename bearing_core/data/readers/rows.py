@@ -10,7 +10,7 @@ from pyarrow import csv
 from bearing_core.arrays import Floats
 from bearing_core.data.readers import cells
 from bearing_core.data.readers.cells import WHITESPACE
-from bearing_core.data.readers.layout import Layout, Place, is_comment
+from bearing_core.data.readers.layout import Layout, Place, is_comment, two_readings
 from bearing_core.data.readers.source import Source
 from bearing_core.errors import InputError
 
@@ -123,6 +123,8 @@ class Rows:
                 kind = "a time" if position in layout.clocks else "a number"
                 like = f" with a decimal {mark} like the others" if cells.is_number(cell) else ""
                 return f"holds {cells.quoted(cell)}, which is not {kind}{like}"
+            if layout.decimal not in cell and not layout.is_grouped and cells.has_two_readings(cell):
+                return two_readings(cell)
             values.append(value)
         return values
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, zip_longest
 
 from bearing_core.data.readers import cells
 from bearing_core.data.readers.cells import WHITESPACE
@@ -44,11 +44,14 @@ def read_table(source: Source, blocks: Iterator[str], place: Place) -> Findings:
         )
         for position, values in zip(layout.used, rows.finish(), strict=True)
     ]
+    first_row = cells.split("".join(head[header.length : header.length + 1]), layout.delimiter)
     notes = [
-        f"{name!r} is set aside: its first rows hold no numbers."
-        for position, name in enumerate(header.names)
+        f"{name!r} is set aside: its first rows hold {f'text such as {cells.quoted(cell)}' if cell else 'no numbers'}."
+        for position, (name, cell) in enumerate(zip_longest(header.names, first_row))
         if name and position not in layout.used
     ]
+    if header.skipped:
+        rows.flaws.append(f"{place.at(header.skipped)} is skipped: not all of it is numbers.")
     if layout.decimal == ",":
         notes.append("Commas are read as decimal marks.")
     return Findings(columns, header.facts, notes, rows.flaws, empty_row=rows.empty_row)
@@ -85,7 +88,7 @@ def _read_lying(source: Source, blocks: Iterable[str], layout: Layout, place: Pl
     for number, line in enumerate((line for block in blocks for line in block.split("\n")[:-1]), 1):
         start = cells.split(_shortened(line), layout.delimiter)
         if is_comment(line) or 2 * sum(map(cells.is_number, start)) < min(len(layout.numbers), _MOST_COLUMNS):
-            findings.facts += read_facts([line], layout.decimal)
+            findings.facts += read_facts([line], layout)
             continue
         source.check_channels(len(findings.columns) + 1)
         is_named = cells.number(start[0], layout.decimal) is None

@@ -16,9 +16,9 @@ from bearing_core.data.units import TIME, normalise_unit
 def read(source: Source) -> list[Findings]:
     # Given a stream and not a path, npTDMS looks for no index file beside it.
     with source.open() as stream, TdmsFile.open(stream) as file:
-        if file.file_status.incomplete_final_segment:
-            raise source.cut_short()
         channels = [channel for group in file.groups() for channel in group.channels()]
+        if file.file_status.incomplete_final_segment or not channels:
+            raise source.cut_short()
         source.check_channels(len(channels))
         source.reserve(sum(len(channel) for channel in channels))
         names_repeat = len({channel.name for channel in channels}) < len(channels)

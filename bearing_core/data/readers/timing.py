@@ -1,5 +1,6 @@
 """The sampling rate, gaps and unevenness that a time column shows."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,15 +43,18 @@ def read_timing(name: str, times: Floats, unit: str | None) -> Timing:
     counts = np.broadcast_to(1, steps.shape) if positions is None else np.diff(positions)
     if not len(steps) or (usual := float(np.median(steps[:_PROBE] / counts[:_PROBE]))) <= 0:
         return Timing(doubt=f"the times in {name!r} do not rise often enough to give it")
-    if (scale := TIME.get(unit or "") or _evident_scale(float(times[0]), usual)) is None:
+    names_a_unit = unit or re.search(r"[(\[]", name)
+    scale = TIME.get(unit or "") if names_a_unit else _evident_scale(float(times[0]), usual)
+    if scale is None:
         return Timing(
-            doubt=f"{name!r} rises by {usual:.4g} a row in no stated unit, which is {1 / usual:,.5g} Hz "
+            doubt=f"{name!r} rises by {usual:.4g} a row in no known unit, which is {1 / usual:,.5g} Hz "
             f"in seconds but {1e3 / usual:,.5g} Hz in milliseconds"
         )
 
     backward = steps < 0
     gaps = steps > (_GAP * usual if positions is None else _GAP * usual * (counts + coarse))
-    if np.count_nonzero(gaps) >= 8 and _drift(steps, counts) <= 1.01 * usual:
+    is_one_digit = abs(np.log10(usual) - round(np.log10(usual))) < 0.01
+    if is_one_digit and np.count_nonzero(gaps) >= 8 and _drift(steps, counts) <= 1.01 * usual:
         gaps[:] = False  # the long steps of a rounded clock, which never strays from a straight line
     flaws = []
     if gaps.any():
@@ -67,7 +71,7 @@ def read_timing(name: str, times: Floats, unit: str | None) -> Timing:
         regular = ~(gaps | backward)
         steps, counts = steps[regular], counts[regular]
     span, count = float(steps.sum()), int(counts.sum())
-    spread = span / count if coarse else float(np.ptp(steps if positions is None else steps / counts))
+    spread = 2 * span / count if coarse else float(np.ptp(steps if positions is None else steps / counts))
     if not coarse and spread > _UNEVEN * usual and _uneven(steps, counts, spread):
         each = steps / counts * scale * 1e3
         flaws.append(
