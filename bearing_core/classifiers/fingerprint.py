@@ -19,7 +19,7 @@ from bearing_core.errors import InputError
 from bearing_core.features.spectrum import Spectra, band_centres
 
 HALF_GRADE_DB = 2.2
-BLOCK_NUMBERS = 2**17  # in one array of the match: enough to hide NumPy's overhead, few enough to stay in the cache
+BLOCK_NUMBERS = 2**18  # in one array of the match: enough to hide NumPy's overhead, few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,8 @@ class Bands:
         # How hard the impacts are lifts whole regions of the spectrum; which bearing it is shows more in the detail.
         self.favour_detail = _singles(same - BROAD_DISCOUNT * blur(BROAD_WIDTH * count))
         moved = self._cosines(self._numbers / (1 + SPEED_CHANGES[:, None]))
-        self.line_moves = _singles((same - blur(LINE_WIDTH)) @ cosines.T @ (moved - cosines))
+        self.lines = _singles(same - blur(LINE_WIDTH))
+        self.line_moves = _singles(self.lines @ cosines.T @ (moved - cosines))
         # Power spans twelve decades, so this blur must have no negative weights and no long tails.
         gaps = np.abs(self._numbers - self._numbers[:, None]) / FLOOR_BLUR
         weights = np.exp(-(gaps**2) / 2) * (gaps <= 4)

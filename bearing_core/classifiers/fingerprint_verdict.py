@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearing_core.arrays import Floats, Ints
-from bearing_core.classifiers.fingerprint_bands import DB, bands_of
+from bearing_core.classifiers.fingerprint_bands import DB, Singles, bands_of, log_levels
 from bearing_core.classifiers.fingerprint_match import TILT_FEE, Match, match, robust_square
 from bearing_core.classifiers.fingerprint_signatures import Signatures
 from bearing_core.features.spectrum import Spectra
 
-FAR_DB = 1.9  # another load changes a bearing's spectrum by less than this, and another fault by more
+FAR_DB = 1.65  # the limit on the distance, while the machine runs as it did for the shots
 DOUBTFUL_DB = 1.0  # the limit when no class stands out
+LEEWAY = 0.35  # both limits widen by up to this share when the machine's own lines are out of place
+OUT_OF_PLACE = 0.3  # by this loss of likeness, they fully are
 STANDS_OUT = 0.8  # the closest class costs at most this share of the next
 # A signature explains more than noise does if it saves as much as this many bands' worth of misfit.
 BANDS_OF_EVIDENCE = 24
@@ -47,7 +49,8 @@ def judge(queries: Spectra, signatures: Signatures, found: Match) -> Verdicts:
     rivals = np.where(signatures.owners[:, None] == signatures.owners[closest], np.inf, found.cost).min(axis=0)
     # Noise hides differences, so what remains of them counts for more.
     doubtful = DOUBTFUL_DB * np.sqrt(found.visible[closest, each].mean(axis=1))
-    limit = np.where(cost <= STANDS_OUT * rivals, FAR_DB, doubtful)
+    leeway = 1 + LEEWAY * _conditions_moved(found.query, signatures)
+    limit = leeway * np.where(cost <= STANDS_OUT * rivals, FAR_DB, doubtful)
 
     evidence = 1 + BANDS_OF_EVIDENCE / queries.plain.shape[1]
     noise = _against_noise(queries).cost[0] < evidence * cost
@@ -57,7 +60,7 @@ def judge(queries: Spectra, signatures: Signatures, found: Match) -> Verdicts:
     doubt = np.full(len(each), None)
     doubt[distance > limit] = Doubt.UNCLEAR
     doubt[noise] = Doubt.NOISE
-    doubt[distance > FAR_DB] = Doubt.FAR
+    doubt[distance > leeway * FAR_DB] = Doubt.FAR
     doubt[queries.scatter == 0] = Doubt.CONSTANT
     return Verdicts(distance, limit, doubt)
 
@@ -74,6 +77,19 @@ def _distance(found: Match, closest: Ints, query_scatter: Floats, stored_scatter
     misfit = robust_square(residual @ bands_of(residual.shape[1]).without_lines).mean(axis=1)
     chance = FELT_SCATTER * (query_scatter + stored_scatter[closest] * np.square(found.visible[pair]).mean(axis=1))
     return np.sqrt(np.maximum(DB**2 * (misfit + TILT_FEE * found.tilt[pair] ** 2) - chance, 0))
+
+
+def _conditions_moved(query: Singles, signatures: Signatures) -> Floats:
+    """From 0 to 1. Lines that all classes share are the machine's: a new fault leaves them, a new load does not."""
+    lines = bands_of(query.shape[1]).lines
+    stored = log_levels(signatures.spectra.levelled) @ lines
+    shared = stored.mean(axis=0, dtype=float)
+
+    def likeness(detail: Singles) -> Floats:
+        return detail @ shared / (np.linalg.norm(detail, axis=1) + 1e-9)
+
+    kept = likeness(query @ lines) / max(np.median(likeness(stored)), 1e-9)
+    return np.clip((1 - kept) / OUT_OF_PLACE, 0, 1)
 
 
 def _against_noise(spectra: Spectra) -> Match:
