@@ -55,7 +55,7 @@ FEATURES = {
     "mfdfa-kpca": FeatureSet("MFDFA with KPCA", lambda *_: Multifractal(), fused=True),
     "stable-kpca": FeatureSet("Stable with KPCA", lambda *_: AlphaStable(), fused=True),
     "fusion": FeatureSet("Fusion", lambda *_: JointFeatures(), fused=True),
-    "rms": FeatureSet("RMS", lambda *_: RMS()),
+    "rms": FeatureSet("Loudness (RMS)", lambda *_: RMS()),
 }
 
 CLASSIFIERS = {

@@ -6,8 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
-from urllib.request import ProxyHandler, build_opener
+from contextlib import contextmanager, suppress
 
 PAGES = ("", "datasets", "features", "knowledge-base", "compare", "few-shot", "papers", "diagnose")
 BEARING_LAB = (sys.executable, "-m", "bearing_core.cli")
@@ -25,6 +24,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_until_up(process, port):
+    for _ in range(6000):
+        assert process.poll() is None, "the server stopped"
+        with suppress(OSError), socket.create_connection(("localhost", port)):
+            return
+        time.sleep(0.01)
+    raise TimeoutError(f"nothing listens on port {port}")
+
+
 @contextmanager
 def serving(data, *options, command=BEARING_LAB, cwd=None, base="", env=None):
     """A cold server on loopback, with `data` as its data folder. Gives its process, whose `url` ends in a slash."""
@@ -37,13 +45,7 @@ def serving(data, *options, command=BEARING_LAB, cwd=None, base="", env=None):
     )
     process.port, process.url = port, f"http://localhost:{port}/{base}"
     try:
-        for _ in range(3000):
-            try:
-                build_opener(ProxyHandler({})).open(f"{process.url}_stcore/health", timeout=5).close()
-                break
-            except OSError:
-                assert process.poll() is None, "the server stopped"
-                time.sleep(0.02)
+        wait_until_up(process, port)
         yield process
     finally:
         process.kill()

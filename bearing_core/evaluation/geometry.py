@@ -30,7 +30,7 @@ def separation(features: Floats, labels: np.ndarray) -> Floats:
 
 
 def regions(shots: Floats, labels: Ints, classifier: str, *, over: Floats) -> tuple[Floats, Floats, Ints]:
-    """A grid that covers the points `over`, with the class named in each cell by a classifier that knows the `shots`."""
+    """A grid over the points `over`, with the class named in each cell by a classifier that knows the `shots`."""
     low, high = over.min(axis=0), over.max(axis=0)
     margin = 0.05 * np.where(high - low > 1e-9, high - low, 1)
     across, up = np.linspace(low - margin, high + margin, GRID_STEPS).T

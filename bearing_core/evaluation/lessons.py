@@ -134,7 +134,7 @@ LESSONS = {
     "features": Lesson(
         "Features against classifier",
         "With three shots, a box dimension at every box size and the simple GRA classifier score **{given}**.",
-        "Now measure just one dimension per window, but give it to a stronger classifier, an SVM. What does that score?",
+        "Now measure just one dimension per window, but give it to an SVM. What does that score?",
         (
             Arm("Every box size + GRA", "box:gra", 3),
             Arm("One dimension + SVM", "box-traditional:svm", 3),

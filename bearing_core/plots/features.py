@@ -12,7 +12,7 @@ from bearing_core.features.box import box_counts, column_ranges
 from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, band, faded, figure, line, plain
 
 SIDE_LEGEND = {"orientation": "v", "x": 1.01, "y": 1, "itemsizing": "constant"}
-MOST_COLUMNS = 64
+MOST_COLUMNS = 40
 
 
 def boxes_figure(window: Floats, k: int, *, rate: float, colour: str, unit: str) -> go.Figure:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
 from bearing_core.evaluation.scores import Comparison
@@ -41,8 +42,14 @@ def method_colours(methods: Sequence[Method]) -> dict[Method, str]:
     return colours
 
 
-def _chance(x: Sequence[float], y: Sequence[float]) -> dict[str, Any]:
-    return line(x, y, "Chance", NEUTRAL, width=1.2, dash="dot")
+def _stretched(accuracy: ArrayLike) -> Floats:
+    """The root of the error, upside down: the axis then has room for chance, and for 97 against 99 %."""
+    return -np.sqrt(np.maximum(100 - np.asarray(accuracy, dtype=float), 0))
+
+
+def _curve(shots: ArrayLike, accuracy: ArrayLike, name: str, colour: str, **trace: Any) -> dict[str, Any]:
+    hover = {"customdata": np.asarray(accuracy), "hovertemplate": "%{customdata:.1f} %"}
+    return line(shots, _stretched(accuracy), name, colour, **hover, **trace)
 
 
 def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float | None = None) -> go.Figure:
@@ -50,21 +57,23 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
     bands, curves, table = [], [], comparison.table
     for method, colour in method_colours(comparison.methods).items():
         rows = table[(table["features"] == method.features) & (table["classifier"] == method.classifier)]
-        shots, title = rows["shots"].to_numpy(), method.title
-        bands.append(band(shots, rows["low"], rows["high"], colour, legendgroup=title))
-        marks = {"mode": "lines+markers", "marker": {"size": 5}, "hovertemplate": "%{y:.1f} %"}
-        curves.append(line(shots, rows["accuracy"], title, colour, legendgroup=title, **marks))
+        shots, title = rows["shots"], method.title
+        bands.append(band(shots, _stretched(rows["low"]), _stretched(rows["high"]), colour, legendgroup=title))
+        dots = {"mode": "lines+markers", "marker": {"size": 5}}
+        curves.append(_curve(shots, rows["accuracy"], title, colour, legendgroup=title, **dots))
     first = 1 if zero_shots is None else 0
-    curves.append(_chance([first, most_shots], [comparison.experiment.chance] * 2))
+    chance = [comparison.experiment.chance] * 2
+    curves.append(_curve([first, most_shots], chance, "Chance", NEUTRAL, width=1.2, dash="dot"))
     if zero_shots is not None:
         star = {"mode": "markers", "marker": {"size": 14, "symbol": "star"}}
-        curves.append(line([0], [zero_shots], "No shots: envelope analysis", BAD, **star))
+        curves.append(_curve([0], [zero_shots], "No shots: envelope analysis", BAD, **star))
+    ticks = [0, 25, 50, 70, 80, 90, 95, 98, 99, 100]
     return figure(
         bands + curves,
         x="Shots per class",
-        y=ACCURACY,
+        y=f"{ACCURACY}, stretched towards 100",
         xaxis={"range": [first - 0.4, most_shots + 0.4], "dtick": 1},
-        yaxis={"range": [0, 102]},
+        yaxis={"range": [-10, 0.2], "tickvals": _stretched(ticks), "ticktext": list(map(str, ticks))},
         hovermode="x unified",
         height=450,
     )

@@ -1,4 +1,4 @@
-"""The one settings object, and its spelling in the address. Every value is bounded, since anyone can type an address."""
+"""The one settings object, and its spelling in the address. Anyone can type one, so every value is bounded."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace

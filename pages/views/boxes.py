@@ -14,10 +14,10 @@ def boxes(lab: Lab) -> None:
     (stretched,) = upsample(window[np.newaxis])
     sizes, (counts,) = box_counts(stretched[np.newaxis])
     choices = sizes.tolist()
-    k = st.select_slider("Box size k (samples)", choices, **kept("box-size", choices, 32))
+    k = st.select_slider("Box size k (samples)", choices, **kept("box-size", choices, 8))
     st.markdown(
-        f"At this size it takes **{counts[choices.index(k)]:,.0f} boxes** to cover the window. A true fractal would give "
-        "a straight line on the right. A bearing's line bends, so the first paper keeps one dimension for every size."
+        f"At this size it takes **{counts[choices.index(k)]:,.0f} boxes** to cover the window. A true fractal's counts "
+        "would lie on a straight line. A bearing's bend, so the first paper keeps one dimension for every size."
     )
     colour, rate = lab.show.colours[label], lab.dataset.rate * len(stretched) / len(window)
     left, right = st.columns(2)
@@ -27,11 +27,12 @@ def boxes(lab: Lab) -> None:
         lab.show.chart(counts_figure(stretched, k, colour=colour))
     with st.expander("The formula"):
         st.latex(
-            r"N(k) = \frac{\sum_{\text{columns}} (\max - \min)}{k\varepsilon} + 1 \qquad D(k) = \frac{\log N(k)}{\log(1/k\varepsilon)}"
+            r"N(k) = \frac{\sum_{\text{columns}} (\max - \min)}{k\varepsilon} + 1 \qquad"
+            r" D(k) = \frac{\log N(k)}{\log(1/k\varepsilon)}"
         )
         st.markdown(
-            f"Each grey column is a stack of boxes, and ε = 1/{len(stretched):,}. *Box* is D at every size, *Box slopes* "
-            "the local slopes, and *Traditional box* the slope of the dotted line."
+            f"Each grey column is a stack of boxes, and ε = 1/{len(stretched):,}. *Box* is D at every size, "
+            "*Box slopes* the local slopes, and *Traditional box* the slope of the dotted line."
             + f" This window was first upsampled from {len(window):,} points."
             * (len(stretched) > len(window))
         )

@@ -69,7 +69,7 @@ def drawn_windows(drawn: Drawn) -> None:
 def signatures(drawn: Drawn) -> None:
     lab, method = drawn.lab, drawn.method
     if method.name == RECOMMENDED:
-        st.markdown("The recommended method stores the shape of each class's spectrum, with its loudness taken out.")
+        st.markdown("The recommended method stores the shape of each class's spectrum, without its loudness.")
         lab.show.chart(signatures_figure(drawn.fitted(method)[0], lab.show.colours))
         return
     st.markdown("One line per shot. These numbers are all that the classifier knows about each class.")

@@ -49,7 +49,7 @@ def curves(lab: Lab) -> None:
 
     chart = st.container()
     st.caption(
-        "Each band holds nine draws in ten. All methods get the same draws, and more shots extend a draw with fewer."
+        "Each band holds nine draws in ten. All methods get the same draws, and each further shot is added to them."
     )
     if zero:
         st.caption(

@@ -27,7 +27,8 @@ def _pick_query(drawn: Drawn) -> int:
     windows = sorted(queries[names[queries] == label].tolist(), key=lambda number: number not in missed)
 
     def title(number: int) -> str:
-        where = f"{experiment.sources[split.source_of[number]].name}, at {split.starts[number] / experiment.dataset.rate:.2f} s"
+        seconds = split.starts[number] / experiment.dataset.rate
+        where = f"{experiment.sources[split.source_of[number]].name}, at {seconds:.2f} s"
         return where + " (missed)" * (number in missed)
 
     return int(np.searchsorted(queries, right.selectbox("Test window", windows, format_func=title)))
@@ -119,7 +120,8 @@ def by_hand(drawn: Drawn) -> None:
     left, right = st.columns(2)
     with left:
         st.markdown(
-            f"**3. GRA.** Each Δ becomes (least + ρ·most) / (Δ + ρ·most), with ρ = {gra.rho:g}. The grade is their mean."
+            f"**3. GRA.** Each Δ becomes (least + ρ·most) / (Δ + ρ·most), with ρ = {gra.rho:g}. "
+            "The grade is their mean."
         )
         table(gra.coefficients, Grade=gra.grades)
     with right:
@@ -128,6 +130,7 @@ def by_hand(drawn: Drawn) -> None:
     with st.expander("Where AGRA's ρ and weights come from"):
         st.markdown("ρ is mean ÷ most, times 1.25 if most is over three times the mean, and times 1.75 otherwise.")
         st.latex(
-            r"p_j = \frac{\Delta_j}{\sum_j \Delta_j} \qquad H = 1 + \frac{\sum_j p_j \ln p_j}{\ln M} \qquad w = \frac{H}{\sum H}"
+            r"p_j = \frac{\Delta_j}{\sum_j \Delta_j} \qquad H = 1 + \frac{\sum_j p_j \ln p_j}{\ln M}"
+            r" \qquad w = \frac{H}{\sum H}"
         )
         st.markdown("Here j runs down one feature's column of M distances, and the last sum runs over the features.")

@@ -1,0 +1,65 @@
+"""The installed product, away from the checkout. Nothing is downloaded: the dependencies are this environment's."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.browser import PAGES, errors_on, free_port, serving, visit, visitor, wait_until_up
+from tests.pages import ROOT
+
+
+def pip(command, *words):
+    offline = ("--quiet", "--no-deps", "--no-index", "--no-build-isolation")
+    subprocess.run([sys.executable, "-m", "pip", command, *offline, *map(str, words)], check=True)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_installed_command_serves_every_page_from_another_folder(no_recordings, browser, tmp_path, source):
+    if source == "wheel":
+        pip("wheel", "--wheel-dir", tmp_path, ROOT)
+        (package,) = tmp_path.glob("*.whl")
+    elif (ROOT / ".git").exists() and shutil.which("git"):
+        package = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("needs git, and a git checkout")
+    site = tmp_path / "site"
+    pip("install", "--target", site, package)
+    assert [path.name for path in site.iterdir() if path.name != "bin" and not path.suffix] == ["bearing_core"]
+
+    options = {"cwd": tmp_path, "env": {"PYTHONPATH": str(site)}}
+    where = "from bearing_core.commands.serve import app_path; print(app_path())"
+    assert str(site) in subprocess.check_output([sys.executable, "-c", where], text=True, **options)
+    with serving(no_recordings, command=[shutil.which("bearing-lab", path=site / "bin")], **options) as server:
+        page = visitor(browser)
+        for path in PAGES:
+            visit(page, f"{server.url}{path}?draws=1&methods=box:gra")
+            assert not errors_on(page), path
+        assert page.get_by_role("button", name="Deploy").count() == 0  # the packed configuration was read
+
+
+def test_the_documented_proxy_serves_under_a_sub_path_with_a_password(no_recordings, browser, tmp_path):
+    if not (nginx := shutil.which("nginx")):
+        pytest.skip("needs nginx")
+    (location,) = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "passwords").write_text("class:{PLAIN}secret\n")
+    with serving(no_recordings, "--server.baseUrlPath", "bearings", base="bearings/") as server:
+        port = free_port()
+        location = location.replace("8501", str(server.port)).replace("/etc/nginx/bearings.htpasswd", "passwords")
+        folders = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        (tmp_path / "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; error_log stderr; events {} "
+            f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port}; {location} }} }}"
+        )
+        with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
+            try:
+                wait_until_up(proxy, port)
+                url = f"http://localhost:{port}/bearings/compare?shots=1&draws=1"
+                assert visitor(browser).request.get(url).status == 401
+                page = visitor(browser, http_credentials={"username": "class", "password": "secret"})
+                visit(page, url)
+                assert "PSO-LSSVM" in page.locator(".table").first.inner_text() and not errors_on(page)
+            finally:
+                proxy.kill()
