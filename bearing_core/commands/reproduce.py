@@ -84,7 +84,12 @@ def _details(runs: Sequence[Run]) -> Iterator[str]:
 
 def _summary(runs: Sequence[Run]) -> str:
     counts = [f"{topic}: {tables.tally_in_words(verdicts)}." for topic, verdicts in tables.tally(runs[0]).items()]
-    lines = [tables.headline(runs[0]), *counts, tables.rate_effect(runs)]
+    method, figures = tables.headline(runs[0])
+    lines = [
+        " ".join([f"{method}.", *(f"{label}: {figure}." for label, figure in figures.items())]),
+        *counts,
+        tables.rate_effect(runs),
+    ]
     return "\n".join([_heading(f"In short: {runs[0].paper.title}"), *map(_item, lines)])
 
 
@@ -105,8 +110,8 @@ def _as_json(runs: Sequence[Run]) -> dict[str, object]:
         "seed": published.plan.seed,
         "accuracy": _rows(tables.accuracy_table(published, paper.cells)),
         "exhibits": {exhibit.name: list(map(_rows, exhibit.tables(published))) for exhibit in paper.exhibits},
-        "claims": {result.plan.setup.title: claims(result) for result in runs},
-        "one_rate": _rows(tables.rate_table(runs)),
+        "claims": claims(published),
+        "one_rate": _rows(tables.rate_table(runs)) | {"claims_before": claims(runs[-2]), "claims": claims(runs[-1])},
     }
 
 

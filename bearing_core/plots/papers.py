@@ -13,6 +13,7 @@ from bearing_core.evaluation.comparison import Cell
 from bearing_core.evaluation.papers.first import FAULT_SIZES, FAULT_TYPES, drawn_dimensions
 from bearing_core.evaluation.papers.second import SHOTS, STABLE, fused
 from bearing_core.evaluation.papers.study import Exhibit, Run
+from bearing_core.evaluation.papers.tables import short_titles
 from bearing_core.features.box import box_sizes
 from bearing_core.features.multifractal import mfdfa
 from bearing_core.plots.features import class_map
@@ -37,13 +38,13 @@ def spread_figure(run: Run, cells: Sequence[Cell]) -> go.Figure:
         line(x, y, name, mode="markers", marker=marker, hovertemplate="%{x:.1f} %")
         for name, (x, y, marker) in marks.items()
     ]
-    names = [f"{method.title}, {shots} shot{'s' * (shots > 1)}" for method, shots in cells]
     return figure(
         traces,
         x="Accuracy (%)",
         height=120 + 34 * len(cells),
-        yaxis={"tickvals": rows, "ticktext": names, "range": [len(cells) - 0.5, -0.5]},
-        legend={"orientation": "h", "xref": "container", "x": 0, "yanchor": "bottom", "y": 1.02},
+        yaxis={"tickvals": rows, "ticktext": short_titles(cells), "range": [len(cells) - 0.5, -0.5]},
+        xaxis={"showgrid": True},
+        legend={"orientation": "h", "xanchor": "right", "x": 1, "yanchor": "bottom", "y": 1.02},
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 from sklearn.pipeline import Pipeline
 
-from bearing_core.arrays import Floats
+from bearing_core.arrays import Ints
 from bearing_core.features.fusion import JointFeatures
 from bearing_core.models import Method
 from bearing_core.plots.features import class_map
@@ -45,23 +45,24 @@ def fusion(lab: Lab) -> None:
     left, right = st.columns([2, 3])
     with st.spinner("Measuring every window"):
         features, labels = lab.experiment.features(FUSION), lab.dataset.labels
+    learnt = features[_spread_windows(lab)]
     with left:
-        model = _fitted(lab, features)
+        model = _chosen_model().fit(learnt)
         lab.show.chart(contribution_figure(model["fuse"]))
+        count = model["fuse"].n_components_
         st.caption(
-            f"{counted(model['fuse'].n_components_, 'component')} kept, fitted on up to {FITTED_PER_CLASS} windows of "
-            "each class. These controls change this tab only."
+            f"{counted(count, 'component')} kept, fitted on up to {FITTED_PER_CLASS} windows of each class. "
+            "The sliders change this tab only."
         )
-    points = model.transform(features)[:, :MOST_COMPONENTS]
-    names = model["fuse"].get_feature_names_out()[:MOST_COMPONENTS].tolist()
+    model.set_params(fuse__contribution=1.0).fit(learnt)  # so that the map can also show components left out
+    points, names = model.transform(features), model["fuse"].get_feature_names_out()[:MOST_COMPONENTS].tolist()
     if window:
         shown, shown_labels = model.transform(JointFeatures().transform(window[1][np.newaxis])), np.array(window[:1])
-        shown = shown[:, :MOST_COMPONENTS]
     else:
         shown, shown_labels = points, labels
     with right:
         if len(names) < 2:
-            st.info("One component is enough for that contribution, and a map needs two: raise the contribution.")
+            st.info("These windows have only one component, and a map needs two.")
         else:
             across, up = (
                 column.selectbox(axis, names, **kept(f"fusion-{axis.lower()}", names, default))
@@ -72,10 +73,10 @@ def fusion(lab: Lab) -> None:
             lab.show.chart(with_ring(figure, shown[:, pair], shown_labels, "This window" if window else "Class mean"))
     with st.expander("The formulas"):
         st.markdown(FORMULAS)
-    means_table(lab, shown, shown_labels, names)
+    means_table(lab, shown[:, : len(names[:count])], shown_labels, names[:count])
 
 
-def _fitted(lab: Lab, features: Floats) -> Pipeline:
+def _chosen_model() -> Pipeline:
     model = Pipeline(FUSION.fitted_steps()[:-1])
     first, second = st.columns(2)
     gamma = first.select_slider(
@@ -92,6 +93,9 @@ def _fitted(lab: Lab, features: Floats) -> Pipeline:
         help="The share of the variance that the kept components must reach.",
         **kept("fusion-contribution", CONTRIBUTIONS, round(100 * model["fuse"].contribution)),
     )
+    return model.set_params(fuse__gamma=gamma, fuse__contribution=contribution / 100)
+
+
+def _spread_windows(lab: Lab) -> Ints:
     members = (np.flatnonzero(lab.dataset.labels == name) for name in lab.dataset.classes)
-    spread = np.concatenate([rows[:: -(-len(rows) // FITTED_PER_CLASS)] for rows in members])
-    return model.set_params(fuse__gamma=gamma, fuse__contribution=contribution / 100).fit(features[spread])
+    return np.concatenate([rows[:: -(-len(rows) // FITTED_PER_CLASS)] for rows in members])

@@ -48,21 +48,18 @@ def multifractal(lab: Lab) -> None:
         "Look at the width of the spectrum f(α): steady noise gives a narrow arch, and impacts widen it."
     )
     window = window_or_classes(lab)
-    charts = st.container()
     parameters = _parameters(lab.dataset.window)
-    with st.expander("The formulas"):
-        st.markdown(FORMULAS)
     if parameters is None:
-        charts.info("A slope needs a range: move the two ends of q, and of the scales, apart.")
+        st.info("A slope needs a range: move the two ends of q, and of the scales, apart.")
         return
 
     if window:
         spectra, labels = mfdfa(window[1][np.newaxis], **parameters), np.array(window[:1])
     else:
-        with charts, st.spinner("Analysing every window"):
+        with st.spinner("Analysing every window"):
             spectra, labels = _all_spectra(lab.dataset, parameters), lab.dataset.labels
     by_class = () if window else (labels, lab.show.colours)
-    left, right = charts.columns(2)
+    left, right = st.columns(2)
     with left:
         step = st.segmented_control(
             "Step", list(STEPS), required=True, label_visibility="collapsed", **kept("mfdfa-step", STEPS, FLUCTUATIONS)
@@ -77,7 +74,12 @@ def multifractal(lab: Lab) -> None:
     with right:
         st.markdown("**The spectrum f(α)**")
         lab.show.chart(singularity_figure(spectra, *by_class))
-        st.caption("The left end belongs to the largest fluctuations, and the right end to the smallest.")
+        st.caption(
+            "The left end belongs to the largest fluctuations, and the right end to the smallest. "
+            "The sliders above change this tab only."
+        )
+    with st.expander("The formulas"):
+        st.markdown(FORMULAS)
     means_table(lab, spectra.features, labels, MULTIFRACTAL_NAMES)
 
 
@@ -85,7 +87,7 @@ def _parameters(length: int) -> dict[str, Any] | None:
     """The arguments of `mfdfa`, unless a range has closed to a point."""
     usual = default_scales(length).tolist()
     sizes = sorted({usual[-1], *(2**power for power in range(3, (length // 4).bit_length()))})
-    first, second, third = st.columns(3)
+    first, second, third = st.columns(3, gap="medium")
     q = first.slider(
         "Range of q",
         MOMENTS[0],
@@ -105,7 +107,6 @@ def _parameters(length: int) -> dict[str, Any] | None:
         help="The degree of the polynomial taken out of each segment.",
         **kept("mfdfa-order", ORDERS, 1),
     )
-    st.caption("These controls change this tab only. The other pages use the values that it opens with.")
     if q[0] == q[1] or scales[0] == scales[1]:
         return None
     return {

@@ -120,11 +120,15 @@ def _table(show: Output, table: Table) -> None:
 def _card(run: Run) -> None:
     with st.container(border=True, height="stretch"):
         st.subheader(run.paper.title, anchor=False)
-        st.markdown(tables.headline(run))
+        method, figures = tables.headline(run)
+        st.caption(f"The {run.paper.name} paper: {method}")
+        with st.container(horizontal=True):
+            for label, figure in figures.items():
+                st.metric(label, figure)
         lines = []
         for topic, verdicts in tables.tally(run).items():
-            marks = "".join(f":{COLOURS[kind]}-badge[{icon}]" * verdicts[kind] for kind, icon in ICONS.items())
-            lines.append(f"**{topic}:** {tables.tally_in_words(verdicts)} {marks}")
+            kind = next(iter(verdicts)) if len(verdicts) == 1 else PARTLY
+            lines.append(f":{COLOURS[kind]}-badge[{ICONS[kind]} {topic}] {tables.tally_in_words(verdicts)}")
         st.markdown("  \n".join(lines))
 
 

@@ -9,14 +9,15 @@ from bearing_core.evaluation.comparison import Cell
 from bearing_core.evaluation.papers.study import FAILS, HOLDS, PARTLY, Finding, Run
 
 TYPICAL, POSSIBLE = 0.5, 0.05
-RELIABLE, AHEAD = 0.8, 0.2
+RELIABLE, LEAD_POINTS = 0.8, 0.5
 STANDARD_ERRORS = 2
 RULES = (
     f"A figure holds if at least {100 * TYPICAL:g} % of draws give it, and partly if at least {100 * POSSIBLE:g} % do.",
-    f"One method beats another if it wins at least {100 * RELIABLE:g} % of the same draws, and partly if its wins "
-    f"outnumber its losses by {100 * AHEAD:g} % of the draws.",
+    f"One method beats another if it wins at least {100 * RELIABLE:g} % of the same draws, and partly if it leads "
+    f"by {LEAD_POINTS:g} points or more on average.",
     f"One class lies above another if their means are more than {STANDARD_ERRORS} standard errors apart.",
     "A claim with several parts holds if all of them do, and partly if at least half do.",
+    "A result close to one of these limits can fall on either side by chance, the more so with few draws.",
 )
 
 
@@ -44,10 +45,10 @@ def stays_below(run: Run, cell: Cell, limit: float) -> Finding:
 def beats(run: Run, cell: Cell, *rivals: Cell) -> Finding:
     """Judged against the strongest rival."""
     leads = {rival: run.accuracies(cell) - run.accuracies(rival) for rival in rivals}
-    (method, _), lead = min(leads.items(), key=lambda pair: np.sign(pair[1]).mean())
+    (method, _), lead = min(leads.items(), key=lambda pair: pair[1].mean())
     reliable = all(np.mean(each > 0) >= RELIABLE for each in leads.values())
     return Finding(
-        HOLDS if reliable else PARTLY if np.sign(lead).mean() >= AHEAD else FAILS,
+        HOLDS if reliable else PARTLY if lead.mean() >= LEAD_POINTS else FAILS,
         f"Against {method.title}: {np.sum(lead > 0)} draws won, {np.sum(lead == 0)} tied, {np.sum(lead < 0)} lost; "
         f"mean lead {lead.mean():+z.1f} points.",
     )

@@ -46,8 +46,7 @@ def _health_is_never_mistaken(run: Run) -> Finding:
     alarms, missed = confusions[..., healthy, :].sum(axis=-1) - right, confusions[..., healthy].sum(axis=-1) - right
     return in_draws(
         ~(alarms + missed).any(axis=0),
-        f"On average {alarms.mean():.2f} false alarms and {missed.mean():.2f} faulty windows called healthy; neither, "
-        "from any of the three,",
+        f"In all, false alarms: {alarms.sum()}; faulty windows called healthy: {missed.sum()}. None of either",
     )
 
 
@@ -77,13 +76,15 @@ FIRST = Paper(
         Claim("Accuracy", "AGRA reaches 97 % with ten shots.", lambda run: reaches(run, (AGRA, 10), 97)),
         Claim("Accuracy", "AGRA reaches 92 % with one shot.", lambda run: reaches(run, (AGRA, 1), 92)),
         Claim("Accuracy", "BP, SVM and AGRA all tell healthy from faulty.", _health_is_never_mistaken),
-        Claim("Ranking", "AGRA beats GRA with ten shots.", lambda run: beats(run, (AGRA, 10), (GRA, 10))),
-        Claim("Ranking", "AGRA beats GRA with one shot.", lambda run: beats(run, (AGRA, 1), (GRA, 1))),
-        Claim("Ranking", "AGRA beats the SVM with ten shots.", lambda run: beats(run, (AGRA, 10), (SVM, 10))),
-        Claim("Ranking", "AGRA beats the SVM with one shot.", lambda run: beats(run, (AGRA, 1), (SVM, 1))),
-        Claim("Ranking", "AGRA beats the BP network with ten shots.", lambda run: beats(run, (AGRA, 10), (BP, 10))),
-        Claim("Ranking", "AGRA beats the BP network with one shot.", lambda run: beats(run, (AGRA, 1), (BP, 1))),
-        Claim("Ranking", "A BP network does poorly on ten shots.", lambda run: stays_below(run, (BP, 10), POOR)),
+        Claim("Method ranking", "AGRA beats GRA with ten shots.", lambda run: beats(run, (AGRA, 10), (GRA, 10))),
+        Claim("Method ranking", "AGRA beats GRA with one shot.", lambda run: beats(run, (AGRA, 1), (GRA, 1))),
+        Claim("Method ranking", "AGRA beats the SVM with ten shots.", lambda run: beats(run, (AGRA, 10), (SVM, 10))),
+        Claim("Method ranking", "AGRA beats the SVM with one shot.", lambda run: beats(run, (AGRA, 1), (SVM, 1))),
+        Claim(
+            "Method ranking", "AGRA beats the BP network with ten shots.", lambda run: beats(run, (AGRA, 10), (BP, 10))
+        ),
+        Claim("Method ranking", "AGRA beats the BP network with one shot.", lambda run: beats(run, (AGRA, 1), (BP, 1))),
+        Claim("Method ranking", "A BP network does poorly on ten shots.", lambda run: stays_below(run, (BP, 10), POOR)),
         Claim(
             "Features",
             "The traditional dimension tells the classes apart poorly.",

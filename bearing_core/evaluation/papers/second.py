@@ -131,7 +131,7 @@ SECOND = Paper(
     "lost its tables and symbols, so the records (7 mil for slight, 21 mil for serious, 0 hp), q and the scales are "
     "this project's choices. A claim that fails here may hold for the authors' own.",
     dataset="cwru-published-7",
-    setups=(AS_PUBLISHED, Setup("5 + 5 windows", windows=10), Setup("5 + 5 at one rate", one_rate=True, windows=10)),
+    setups=(AS_PUBLISHED, Setup("Mixed rates, 5 + 5", windows=10), Setup("One rate, 5 + 5", one_rate=True, windows=10)),
     published=PUBLISHED_SECOND,
     headline=FUSION,
     exhibits=(
@@ -149,10 +149,12 @@ SECOND = Paper(
         ),
         Claim("Accuracy", "All five feature sets tell the states apart effectively.", _all_effective),
         Claim(
-            "Ranking", "Fusion beats MFDFA, with or without KPCA.", lambda run: beats(run, FUSION, MFDFA, MFDFA_KPCA)
+            "Method ranking",
+            "Fusion beats MFDFA, with or without KPCA.",
+            lambda run: beats(run, FUSION, MFDFA, MFDFA_KPCA),
         ),
         Claim(
-            "Ranking",
+            "Method ranking",
             "Fusion beats the stable features, with or without KPCA.",
             lambda run: beats(run, FUSION, STABLE, STABLE_KPCA),
         ),

@@ -56,7 +56,7 @@ class Setup:
     windows: int | None = None
 
 
-AS_PUBLISHED = Setup("As published")
+AS_PUBLISHED = Setup("Mixed rates")
 
 
 @dataclass(frozen=True, eq=False)

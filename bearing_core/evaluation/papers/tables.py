@@ -41,18 +41,23 @@ def accuracy_table(run: Run, cells: Sequence[Cell]) -> Table:
     return Table(pd.DataFrame(rows), caption)
 
 
+def short_titles(cells: Sequence[Cell]) -> list[str]:
+    """Each cell's name, without the features, classifier or shots that they all share."""
+    parts = [(*method.title.split(" + "), f"{shots} shot{'s' * (shots > 1)}") for method, shots in cells]
+    differing = [column for column in zip(*parts, strict=True) if len(set(column)) > 1]
+    return [", ".join(row) for row in zip(*differing, strict=True)]
+
+
 def class_table(run: Run, cells: Sequence[Cell]) -> Table:
     columns: dict[str, object] = {"Class": run.classes}
-    one_feature_set = len({method.features for method, _ in cells}) == 1
-    for cell in cells:
-        features, classifier = cell[0].title.split(" + ")
-        ours, title = run.class_accuracies(cell), classifier if one_feature_set else features
+    for cell, title in zip(cells, short_titles(cells), strict=True):
+        ours = run.class_accuracies(cell)
         if cell in run.paper.published:
             columns[f"{title}, published"] = np.array(run.paper.published[cell], dtype=float)
         columns[f"{title}, here"] = ours.mean(axis=0)
         if cell in run.paper.published:
-            columns[f"{title}, {SPREAD}"] = [f"{low:.0f}–{high:.0f}" for low, high in np.percentile(ours, RANGE, 0).T]
-    return Table(pd.DataFrame(columns), "Accuracy in % for each class.")
+            columns[f"{title}, range"] = [f"{low:.0f}–{high:.0f}" for low, high in np.percentile(ours, RANGE, 0).T]
+    return Table(pd.DataFrame(columns), f"Accuracy in % for each class, with the {SPREAD} range of our draws.")
 
 
 def scored(name: str, title: str, *cells: Cell) -> Exhibit:
@@ -60,12 +65,13 @@ def scored(name: str, title: str, *cells: Cell) -> Exhibit:
     return Exhibit(name, title, lambda run: [accuracy_table(run, cells), class_table(run, cells)], cells)
 
 
-def headline(run: Run) -> str:
+def headline(run: Run) -> tuple[str, dict[str, str]]:
+    """The paper's own method, and its accuracy as published and here."""
     method, shots = cell = run.paper.headline
-    return (
-        f"{method.title} with {shots} shots: {run.accuracies(cell).mean():.1f} % here over {run.draws} draws, "
-        f"{run.paper.published_accuracy(cell):.1f} % published from one."
-    )
+    return f"{method.title} with {shots} shots", {
+        "Published, one draw": f"{run.paper.published_accuracy(cell):.1f} %",
+        f"Here, mean of {run.draws}": f"{run.accuracies(cell).mean():.1f} %",
+    }
 
 
 def tally(run: Run) -> dict[str, Counter[str]]:
@@ -97,7 +103,7 @@ def rate_table(runs: Sequence[Run]) -> Table:
         for cell in after.paper.cells
     ]
     caption = (
-        f"Mean accuracy in %, over all classes and for healthy windows alone. The change is from "
+        f"Our mean accuracy in %, over all classes and for healthy windows alone. The change is from "
         f"“{before.plan.setup.title}” to “{after.plan.setup.title}”, which differ only in the healthy recording."
     )
     return Table(pd.DataFrame(rows), caption)
@@ -108,8 +114,8 @@ def rate_effect(runs: Sequence[Run]) -> str:
     own, largest = frame.iloc[runs[0].paper.cells.index(runs[0].paper.headline)], frame.loc[frame.Change.abs().idxmax()]
     return (
         f"At one rate, {own.Method} moves by {own.Change:+z.1f} points and names {own['Healthy, after']:.1f} % of the "
-        f"healthy windows ({own['Healthy, before']:.1f} % before). The largest change is {largest.Change:+z.1f} points, "
-        f"for {largest.Method}."
+        f"healthy windows ({own['Healthy, before']:.1f} % before). "
+        f"The largest change is {largest.Change:+z.1f} points, for {largest.Method}."
     )
 
 
