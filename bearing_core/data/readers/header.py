@@ -10,6 +10,7 @@ from bearing_core.data.readers.layout import Layout, is_comment
 from bearing_core.data.units import known_unit
 
 _NEAREST_ROWS = 4
+_MARKS = cells.MISSING - {"", "none"}  # these start the data; a dash or 'none' may be a unit
 _FACT = re.compile(
     r"(?P<name>[^\W\d][^\d:=,;\t|]{0,40}?)[\s:=,;|]+"
     r"(?P<value>\d+(?:[ ,.'\xa0]\d{3}(?!\d))*(?:[.,]\d+)?(?:[eE][+-]?\d+)?)"
@@ -47,10 +48,11 @@ def read_header(lines: list[str], layout: Layout) -> Header:
         nearest.remove(unit_row)
     # The nearest row that names most columns: a title names only the first.
     name_row = max(nearest, key=lambda number: sum(_is_name(rows[number][position]) for position in layout.used))
-    names = rows[name_row]
+    if not any(map(_is_sample, rows[name_row])):
+        names = rows[name_row]
     if not unit_row and _holds_units(names):
         units = [name if _is_unit(name) else "" for name in names]
-    skipped = next((n for n in rows if n > name_row and any(map(cells.is_number, rows[n]))), None)
+    skipped = next((number for number in rows if number >= name_row and any(map(_is_sample, rows[number]))), None)
     return Header(length, names, units, facts, skipped)
 
 
@@ -87,7 +89,7 @@ def _is_data(line: str, layout: Layout) -> bool:
     numbers = [row[position] for position in layout.numbers]
     return (
         all(cells.is_number(cell) or cell.casefold() in cells.MISSING for cell in numbers)
-        and any(cells.is_number(cell) or cell.casefold() == "nan" for cell in numbers)
+        and any(cells.is_number(cell) or cell.casefold().strip("-?") in _MARKS for cell in numbers)
         and all(cells.clock(row[position]) is not None for position in layout.clocks)
         and not _states_fact(line, layout)
     )
@@ -122,7 +124,12 @@ def _labels(line: str, layout: Layout) -> list[str] | None:
 
 
 def _is_name(cell: str) -> bool:
-    return bool(cell) and not cells.is_number(cell)
+    return bool(cell) and not cells.is_number(cell) and not _is_sample(cell)
+
+
+def _is_sample(cell: str) -> bool:
+    """Whether a cell holds one number with more decimals than a name would, such as 'ca. 0.125'."""
+    return bool(re.fullmatch(r"\D*\d+[.,]\d{3,}(?:[eE][+-]?\d+)?\D*", cell))
 
 
 def _is_unit(cell: str) -> bool:

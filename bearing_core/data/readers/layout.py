@@ -13,6 +13,8 @@ from bearing_core.data.units import ACCELERATION, known_unit
 from bearing_core.errors import InputError
 
 _SAMPLE = 40
+_DIGIT = re.compile(r"\d")
+_LETTER = re.compile(r"[^\W\d_eE]")
 _ONE_COMMA = re.compile(r"[+−-]?\d+(,\d+)?([eE][+-]?\d+)?")
 _ONLY_DECIMAL = re.compile(r"^[−-]0,|,0\d|[eE]")
 
@@ -52,11 +54,9 @@ def is_comment(line: str) -> bool:
 
 
 def find_layout(lines: list[str], place: Place) -> Layout:
-    candidates = {
-        number: line for number, line in enumerate(lines, 1) if re.search(r"\d", line) and not is_comment(line)
-    }
+    candidates = {number: line for number, line in enumerate(lines, 1) if _DIGIT.search(line) and not is_comment(line)}
     # Titles and headers come first and footers last, so data is surest in between.
-    numeric = {number: line for number, line in candidates.items() if not re.search(r"[^\W\d_eE]", line)}
+    numeric = {number: line for number, line in candidates.items() if not _LETTER.search(line)}
     chosen = numeric if len(numeric) >= len(candidates) / 4 else dict(list(candidates.items())[len(candidates) // 2 :])
     sample = dict(list(chosen.items())[:: max(1, len(chosen) // _SAMPLE)])
     no_numbers = NoTable(f"{place.name} holds no column of numbers{_first_words(lines)}.")

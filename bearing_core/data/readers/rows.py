@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -78,12 +79,14 @@ class Rows:
 
     def _parse_regular(self, block: str) -> list[Floats] | None:
         """The columns of a block in which every line is a row of data, or None."""
-        try:
-            return (
-                _parse_spaced(block, self.layout) if self.layout.delimiter == WHITESPACE else _parse(block, self.layout)
-            )
-        except ValueError:
-            return None
+        with suppress(ValueError):
+            # Arrow takes every space for a delimiter, which is right only where they come singly.
+            if self.layout.delimiter != WHITESPACE or self.layout.width == len(self.layout.used):
+                return _parse(block, self.layout)
+        with suppress(ValueError):
+            if self.layout.delimiter == WHITESPACE:
+                return _parse_spaced(block, self.layout)
+        return None
 
     def _add_lines(self, block: str) -> None:
         rows = []
@@ -102,7 +105,9 @@ class Rows:
                 else:
                     self._before_samples()
                     rows.append(values)
-        self._line += block.count("\n")
+        count = block.count("\n")
+        self._line += count
+        self.source.reserve(count - len(rows))  # so that endless blank lines also meet the limit
         if rows:
             self._keep(list(np.array(rows).T))
 
@@ -150,6 +155,8 @@ def _parse(block: str, layout: Layout) -> list[Floats] | None:
         _seconds(column) if position in layout.clocks else _floats(column)
         for position, column in zip(layout.used, table.columns, strict=True)
     ]
+    if layout.delimiter == WHITESPACE and any(column.null_count for column in table.columns):
+        raise ValueError("spaces are doubled")
     if all(column.null_count for column in table.columns) and np.isnan(columns).all(axis=0).any():
         return None
     return columns

@@ -22,6 +22,7 @@ def read(source: Source) -> list[Findings]:
         path = Path(folder, "copy.uff")  # pyuff reads only from a path
         with source.open() as stream, path.open("wb") as copy:
             shutil.copyfileobj(stream, copy)
+            copy.write(b"\n")  # pyuff overlooks a last line that does not end
             stream.seek(max(0, source.size - 256))
             is_whole = stream.read().rstrip().endswith(b"    -1")
         if not is_whole:
