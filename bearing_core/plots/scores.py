@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bearing_core.arrays import Floats
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.models import LOUDNESS, Method
-from bearing_core.plots.style import ACCENT, BAD, CONTRAST, GOOD, NEUTRAL, PALETTE, band, faded, figure, line, plain
+from bearing_core.plots.style import ACCENT, BAD, CONTRAST, GOOD, NEUTRAL, PALETTE, band, figure, line, plain
 
 CLASSIFIER_COLOURS = {
     "gra": "#5aa9f0",
@@ -23,13 +23,9 @@ CLASSIFIER_COLOURS = {
     "rhythm": "#e6b422",
 }
 ACCURACY = "Accuracy (%)"
-# See-through, so that the numbers on top read in either theme.
-WRONG_TO_RIGHT = [
-    [0, faded(BAD, 0.7)],
-    [0.55, faded(CONTRAST, 0.45)],
-    [0.85, faded(NEUTRAL, 0.2)],
-    [1, faded(GOOD, 0.6)],
-]
+# Pale throughout, so that dark numbers read on every cell in either theme.
+WRONG_TO_RIGHT = [[0, "#ee8a8f"], [0.55, "#f8c99c"], [0.85, "#eef0dc"], [1, "#86cfa8"]]
+NONE_TO_ALL = [[0, "#edf3fc"], [0.15, "#c4dbf7"], [1, "#78aeef"]]
 
 
 def method_colours(methods: Sequence[Method]) -> dict[Method, str]:
@@ -123,6 +119,10 @@ def bars_figure(values: Mapping[str, float], colours: Sequence[str], chance: Seq
     )
 
 
+def _cell_text(percent: float) -> str:
+    return "" if np.isnan(percent) else "&lt;1" if 0 < percent < 1 else f"{percent:.0f}"
+
+
 def percent_grid(
     values: Floats, columns: Sequence[object], rows: Sequence[str], *, x: str = "", y: str = "", scale: Any = None
 ) -> go.Figure:
@@ -132,8 +132,9 @@ def percent_grid(
         "z": values,
         "x": [plain(name) for name in columns],
         "y": [plain(name) for name in rows],
-        "text": [["" if np.isnan(value) else f"{value:.0f}" for value in row] for row in values],
+        "text": [[_cell_text(value) for value in row] for row in values],
         "texttemplate": "%{text}",
+        "textfont": {"color": "#1c2430"},
         "hovertemplate": "%{y}<br>%{x}<br>%{z:.1f} %<extra></extra>",
         "hoverongaps": False,
         "zmin": 0,
@@ -157,7 +158,6 @@ def percent_grid(
 def confusion_figure(confusion: np.ndarray, classes: Sequence[str]) -> go.Figure:
     """Of each true class's test windows, the per cent that got each name."""
     shares = 100 * confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1)
-    scale = [[0, faded(ACCENT, 0.08)], [0.15, faded(ACCENT, 0.3)], [1, faded(ACCENT, 0.75)]]
     return percent_grid(
         np.where(confusion, shares, np.nan), classes, classes, x="Named as", y="True class", scale=scale
     )

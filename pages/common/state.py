@@ -36,8 +36,11 @@ def synchronise(default_dataset: Callable[[], str]) -> None:
     if not settings.dataset:
         settings = replace(settings, dataset=default_dataset())
     st.session_state["settings"] = settings
-    if address != settings.address():
-        st.query_params.from_dict(settings.address())
+    # Parameters that are not settings, such as the open tab, stay as they are.
+    for name in address.keys() - settings.address().keys():
+        del st.query_params[name]
+    if changes := dict(item for item in settings.address().items() if item not in address.items()):
+        st.query_params.update(changes)
 
 
 def bound(name: str, shown: Any = None, *, apply: Callable[[Any], None] | None = None) -> dict[str, Any]:
