@@ -1,0 +1,86 @@
+"""`bearing-lab diagnose`."""
+
+import argparse
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from bearing_core.commands.file_options import add_file_options, defaults_of
+from bearing_core.data.archive import is_zip, printable
+from bearing_core.data.own import FOLDER_LIMIT
+from bearing_core.data.own_files import OwnFile, files_in
+from bearing_core.data.own_table import Details
+from bearing_core.diagnosis.findings import DISAGREE, Finding, as_json, examine, full_table, short_table
+from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+from bearing_core.diagnosis.storage import SUFFIX, write_atomically
+from bearing_core.errors import InputError
+from bearing_core.tables import to_csv
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="recordings, or folders or zips of them")
+    parser.add_argument(
+        "-k", "--knowledge-base", type=Path, metavar="FILE", help="without one, only the envelope is examined"
+    )
+    add_file_options(parser)
+    parser.add_argument("--report", type=Path, metavar="FILE", help="also write a self-contained HTML report")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print JSON")
+    output.add_argument("--csv", action="store_true", help="print CSV")
+    parser.epilog = "The exit status is 1 if any file could not be diagnosed. The others still get their rows."
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if misplaced := [path for path in arguments.files if path.suffix == SUFFIX]:
+        raise InputError(f"{misplaced[0]} is a knowledge base: put --knowledge-base before it.")
+    if arguments.report and arguments.report.suffix.lower() not in (".html", ".htm"):
+        # Or `--report *.csv` would write over the first recording.
+        raise InputError(f"The report's name must end in .html, unlike {str(arguments.report)!r}.")
+    base = KnowledgeBase.load(arguments.knowledge_base).fitted() if arguments.knowledge_base else None
+    files = _files(arguments.files, defaults_of(arguments))
+    findings = list(tqdm(map(partial(examine, base=base), files), unit=" files", leave=False, disable=None, delay=1))
+    if arguments.json:
+        print(as_json(findings))
+    elif arguments.csv:
+        print(to_csv(full_table(findings)), end="")
+    else:
+        _print_table(findings)
+    if arguments.report:
+        from bearing_core.diagnosis.report import html_report  # Plotly is slow to import
+
+        write_atomically(arguments.report, html_report(findings, base).encode())
+        print(f"The report is in {arguments.report}.", file=sys.stderr)
+    return int(any(finding.problem for finding in findings))
+
+
+def _files(paths: Sequence[Path], defaults: Details) -> Iterator[OwnFile]:
+    for path in paths:
+        inside = path.is_dir() or is_zip(path.name)
+        try:
+            yield from map(partial(_renamed, path, inside), files_in(path, defaults, FOLDER_LIMIT))
+        except InputError as error:
+            yield OwnFile(printable(str(path)), defaults, problem=str(error))
+
+
+def _renamed(path: Path, inside: bool, file: OwnFile) -> OwnFile:
+    return replace(file, name=printable(str(path / file.name if inside else path)))
+
+
+def _print_table(findings: Sequence[Finding]) -> None:
+    if any(finding.simulated for finding in findings):
+        print("Simulated data: the knowledge base holds simulated shots.")
+    table = short_table(findings)
+    if "Problem" in table:
+        table["Problem"] = ["see below" if problem else "" for problem in table["Problem"]]
+    rows = [list(table.columns), *table.to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    for finding in findings:
+        remarks = [finding.problem, finding.conclusion if finding.agreement == DISAGREE else None, *finding.notes]
+        if any(remarks):
+            print(f"\n{finding.name}", *filter(None, remarks), sep="\n  ")

@@ -1,0 +1,92 @@
+"""`bearing-lab learn`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from bearing_core.commands.file_options import FILE_OPTIONS, add_file_options, defaults_of
+from bearing_core.data.builtin import BUILTIN
+from bearing_core.data.dataset import Dataset
+from bearing_core.data.loading import load_dataset
+from bearing_core.data.own import FOLDER_LIMIT
+from bearing_core.data.own_files import files_in
+from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase
+from bearing_core.diagnosis.storage import SUFFIX
+from bearing_core.errors import InputError
+from bearing_core.models import RECOMMENDED
+
+DEFAULT_FILE = Path(f"knowledge-base{SUFFIX}")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source", nargs="?", metavar="FOLDER", help=f"a folder or zip of labelled recordings, or {', '.join(BUILTIN)}"
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=f"(default: {DEFAULT_FILE})")
+    parser.add_argument("--shots", type=int, default=DEFAULT_SHOTS, help=f"per class (default: {DEFAULT_SHOTS})")
+    parser.add_argument("--method", help=f"{RECOMMENDED} (the default), or features:classifier such as box:agra")
+    parser.add_argument("--window", type=int, help="samples per window (default: about a sixth of a second)")
+    parser.add_argument("--classes", type=lambda text: text.split(","), help="only these, such as 'healthy,inner'")
+    add_file_options(parser)
+
+    changes = parser.add_argument_group("changing a knowledge base")
+    changes.add_argument("--update", type=Path, metavar="FILE", help="add FOLDER to this one; alone, list its shots")
+    changes.add_argument("--as", dest="label", metavar="CLASS", help="add a single file, or all of FOLDER, as CLASS")
+    changes.add_argument("--remove-class", action="append", default=[], metavar="CLASS")
+    changes.add_argument("--remove-shot", action="append", default=[], type=int, metavar="NUMBER")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    changes = arguments.source or arguments.remove_class or arguments.remove_shot or arguments.method
+    if arguments.update and not changes and not arguments.output:
+        _list_shots(KnowledgeBase.load(arguments.update))
+        return 0
+    path = arguments.output or arguments.update or DEFAULT_FILE
+    if not arguments.output and not arguments.update and path.exists():
+        raise InputError(f"{path} exists already: name the file to write with --output, or add to it with --update.")
+    base = _updated(arguments) if arguments.update else _built(arguments)
+    base.save(path)
+    for label, count in base.counts.items():
+        origins = {shot.origin for shot in base.shots if shot.label == label}
+        print(f"{label}: {count} shot{'s' * (count > 1)} from {len(origins)} recording{'s' * (len(origins) > 1)}")
+    print(f"Saved {path}: {base}.")
+    return 0
+
+
+def _dataset(arguments: argparse.Namespace) -> Dataset:
+    names = (*FILE_OPTIONS, "window", "classes")
+    options = {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
+    if arguments.source in BUILTIN and (foreign := options.keys() & {"bearing", "unit"}):
+        raise InputError(f"The option {foreign.pop()} is for folders; {arguments.source} has its own.")
+    dataset = load_dataset(arguments.source, **options)
+    for note in dataset.notes:
+        print(note, file=sys.stderr)
+    return dataset
+
+
+def _built(arguments: argparse.Namespace) -> KnowledgeBase:
+    if not arguments.source or arguments.label or arguments.remove_class or arguments.remove_shot:
+        raise InputError("Name a folder of labelled recordings, or the knowledge base to change with --update.")
+    method = arguments.method or RECOMMENDED
+    return KnowledgeBase.from_dataset(_dataset(arguments), shots=arguments.shots, method=method)
+
+
+def _updated(arguments: argparse.Namespace) -> KnowledgeBase:
+    base = KnowledgeBase.load(arguments.update)
+    if arguments.window not in (None, base.window):
+        raise InputError(f"{arguments.update} has windows of {base.window:,} samples, and all its shots must.")
+    base = base.without_shots(*arguments.remove_shot)
+    for label in arguments.remove_class:
+        base = base.without_class(label)
+    if arguments.source and arguments.label:
+        files = list(files_in(Path(arguments.source), defaults_of(arguments), FOLDER_LIMIT))
+        base = base.add_files(arguments.label, files, shots=arguments.shots)
+    elif arguments.source:
+        base = base.add_dataset(_dataset(arguments), shots=arguments.shots)
+    return base.with_method(arguments.method or base.method)
+
+
+def _list_shots(base: KnowledgeBase) -> None:
+    print(f"{base}.")
+    for number, shot in enumerate(base.shots):
+        print(f"{number:>4}  {shot.label}" + f"  ({shot.origin} at {shot.start:.2f} s)" * bool(shot.origin))

@@ -1,0 +1,25 @@
+"""A diagnosis to look at before bringing any file. All of it is simulated."""
+
+from bearing_core.data import simulation
+from bearing_core.data.builtin import load_builtin
+from bearing_core.data.own_files import OwnFile
+from bearing_core.data.own_table import Details
+from bearing_core.diagnosis.findings import Finding, examine
+from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+
+KNOWN = ("Healthy", "Inner 14 mil", "Ball 14 mil")
+ASKED = (("inner", 14), ("healthy", 0), ("outer", 21))  # the last is a fault that the knowledge base has never seen
+ABOUT = (
+    "The knowledge base holds five shots each of a healthy bearing, an inner-race fault and a ball fault. "
+    "The recordings are new ones, under load, and the last has a fault that the knowledge base has never seen."
+)
+
+
+def example() -> tuple[KnowledgeBase, list[Finding]]:
+    base = KnowledgeBase.from_dataset(load_builtin("simulated", classes=KNOWN), shots=5)
+    findings = []
+    for number, fault in enumerate(ASKED, start=1):
+        recording = simulation.simulate(simulation.Run(*fault, load=1.0))
+        file = OwnFile(f"Simulated machine {number}", Details(bearing="6205"), recording, simulation.ORDERS)
+        findings.append(examine(file, base))
+    return base, findings

@@ -1,0 +1,281 @@
+"""Labelled windows that can be kept in a file, and asked about new recordings.
+
+A knowledge base holds windows and never features, so it outlives changes to the methods.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bearing_core.arrays import positive
+from bearing_core.data.bearings import PARTS, FaultOrders
+from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset
+from bearing_core.data.overlap import overlapping
+from bearing_core.data.own_files import OwnFile
+from bearing_core.data.recording import RATE_TOLERANCE, Recording
+from bearing_core.data.units import in_unit, normalise_unit
+from bearing_core.diagnosis import storage
+from bearing_core.diagnosis.shots import (
+    Shot,
+    check_shots,
+    recordings_of,
+    shots_of_dataset,
+    shots_of_recordings,
+    shots_of_windows,
+)
+from bearing_core.diagnosis.verdict import Judge, Verdict
+from bearing_core.errors import InputError
+from bearing_core.models import RECOMMENDED, Method
+
+DEFAULT_SHOTS = 10
+LOWEST_RATE_SHARE = 0.2  # of the knowledge base's rate
+# Just below half the sampling rate a spectrum shows the recorder's filter rather than the machine.
+TRUSTED_BAND = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class KnowledgeBase:
+    """It never changes: the methods that add or remove something give a new one."""
+
+    shots: tuple[Shot, ...]
+    rate: float
+    method: str = RECOMMENDED
+    unit: str | None = None
+    simulated: bool = False
+    _slower: dict[float, Judge] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        check_shots(self.shots)
+        object.__setattr__(self, "rate", positive(self.rate, "The sampling rate"))
+        object.__setattr__(self, "method", Method.parse(self.method).name)
+        object.__setattr__(self, "unit", normalise_unit(self.unit))
+
+    def __repr__(self) -> str:
+        return f"<Knowledge base: {self}>"
+
+    def __str__(self) -> str:
+        return (
+            f"{len(self.classes)} classes, {len(self.shots):,} {'simulated ' * self.simulated}shots of "
+            f"{self.window:,} samples at {self.rate:,g} Hz, method {self.method}"
+        )
+
+    @classmethod
+    def from_dataset(cls, dataset: Dataset, *, shots: int = DEFAULT_SHOTS, method: str = RECOMMENDED) -> Self:
+        """Up to `shots` windows per class, spread over its recordings and over time."""
+        return cls(shots_of_dataset(dataset, shots), dataset.rate, method, dataset.unit, dataset.simulated).fitted()
+
+    @classmethod
+    def from_windows(
+        cls,
+        windows: ArrayLike,
+        labels: Sequence[object],
+        *,
+        rate: float,
+        method: str = RECOMMENDED,
+        unit: str | None = None,
+        rpm: float | None = None,
+        orders: FaultOrders | None = None,
+        simulated: bool = False,
+    ) -> Self:
+        """Every window of shape (n_windows, n_samples) becomes a shot. Labels become text."""
+        return cls(shots_of_windows(windows, labels, rpm, orders), rate, method, unit, simulated).fitted()
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """Shots per class."""
+        return dict(Counter(shot.label for shot in self.shots))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.counts)
+
+    @property
+    def window(self) -> int:
+        return len(self.shots[0].samples)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return Judge(Method.parse(self.method), self.shots, self.rate)
+
+    def fitted(self) -> Self:
+        """Itself, with its method fitted now, so that shots which the method cannot use are refused now."""
+        self._judge  # noqa: B018
+        return self
+
+    def with_method(self, method: str) -> Self:
+        return replace(self, method=method).fitted()
+
+    def add(
+        self,
+        label: str,
+        *recordings: Recording,
+        shots: int = DEFAULT_SHOTS,
+        orders: FaultOrders | None = None,
+        simulated: bool = False,
+    ) -> Self:
+        """With up to `shots` more windows of `recordings`, for a new class or one that it has."""
+        return self._joined(label, [(recording, orders) for recording in recordings], shots, simulated).fitted()
+
+    def add_files(self, label: str, files: Sequence[OwnFile], *, shots: int = DEFAULT_SHOTS) -> Self:
+        """As `add`, for files that each come with their own bearing."""
+        if problem := next((file.problem for file in files if file.problem), None):
+            raise InputError(problem)
+        recordings = [(file.recording, file.orders) for file in files if file.recording]
+        return self._joined(label, recordings, shots, simulated=False).fitted()
+
+    def add_dataset(self, dataset: Dataset, *, shots: int = DEFAULT_SHOTS) -> Self:
+        """With up to `shots` more windows for each class of a data set."""
+        grown = self
+        for label in dataset.classes:
+            grown = grown._joined(label, recordings_of(dataset, label), shots, dataset.simulated)
+        return grown.fitted()
+
+    def _joined(
+        self, label: str, recordings: Sequence[tuple[Recording, FaultOrders | None]], shots: int, simulated: bool
+    ) -> Self:
+        for recording, _ in recordings:
+            if recording.rate < self.rate * (1 - RATE_TOLERANCE):
+                raise InputError(
+                    f"{recording.name or 'The recording'} is sampled at {recording.rate:,g} Hz, so it lacks the upper "
+                    f"bands of shots at {self.rate:,g} Hz: build a new knowledge base at the lower rate."
+                )
+        brought = [(self._in_unit(recording).at_rate(self.rate), orders) for recording, orders in recordings]
+        added = shots_of_recordings(label, brought, self.window, shots, besides=self.shots)
+        return replace(self, shots=self.shots + added, simulated=self.simulated or simulated)
+
+    def without_class(self, label: str) -> Self:
+        if label not in self.counts:
+            raise InputError(f"The knowledge base has no class {label!r}; its classes are {', '.join(self.classes)}.")
+        return replace(self, shots=tuple(shot for shot in self.shots if shot.label != label))
+
+    def without_shots(self, *positions: int) -> Self:
+        """Without the shots at these positions in `shots`, counted from 0."""
+        if unknown := [position for position in positions if position not in range(len(self.shots))]:
+            raise InputError(f"The shots are numbered 0 to {len(self.shots) - 1}, so there is no shot {unknown[0]!r}.")
+        return replace(self, shots=tuple(shot for place, shot in enumerate(self.shots) if place not in positions))
+
+    def diagnose(self, recording: Recording, *, orders: FaultOrders | None = None) -> Verdict:
+        """The verdict's `label` is a class, or None. Only a method that uses fault frequencies needs `orders`."""
+        if not isinstance(recording, Recording):
+            raise InputError(
+                f"A diagnosis needs a recording, as `read_recording` gives, not a {type(recording).__name__}."
+            )
+        notes = []
+        brought = self._in_unit(recording)
+        if recording.unit and brought.unit != normalise_unit(recording.unit):
+            notes.append(f"Converted from {recording.unit} to the knowledge base's {self.unit}.")
+        judge = self._judge
+        if recording.rate < self.rate * (1 - 10 * RATE_TOLERANCE):
+            judge = self._judge_for_slower(recording)
+            notes.append(
+                f"The recording is sampled at {recording.rate:,g} Hz and the knowledge base at {self.rate:,g} Hz, so "
+                f"only the bands below {judge.rate / 2:,.0f} Hz were compared, in which classes may be more alike."
+            )
+        elif recording.rate > self.rate * (1 + 10 * RATE_TOLERANCE):
+            notes.append(f"Resampled from {recording.rate:,g} Hz to the knowledge base's {self.rate:,g} Hz.")
+        if recording.seconds < judge.window / judge.rate:
+            raise InputError(
+                f"{recording.name or 'The recording'} lasts {recording.seconds:.3g} s, less than the knowledge base's "
+                f"window of {self.window / self.rate:.3g} s."
+            )
+        verdict = judge.verdict(brought.at_rate(judge.rate), orders)
+        if verdict.label and verdict.why.label != verdict.label and not Method.parse(self.method).whole:
+            notes.append(f"The recommended method, whose signature is drawn, finds {verdict.why.label} closer.")
+        if own := overlapping([recording.samples, *(shot.samples for shot in self.shots)], only_with=0):
+            notes.append(f"It holds {len(own)} of the knowledge base's own shots, so this is no independent test.")
+        return replace(verdict, simulated=self.simulated, notes=tuple(notes))
+
+    def _in_unit(self, recording: Recording) -> Recording:
+        return in_unit(recording, self.unit) if self.unit and normalise_unit(recording.unit) else recording
+
+    def _judge_for_slower(self, recording: Recording) -> Judge:
+        """Upsampling would leave the upper bands empty, so the shots come down to the bands that both hold."""
+        lowest = self.rate * max(LOWEST_RATE_SHARE, SHORTEST_WINDOW / self.window / TRUSTED_BAND)
+        if recording.rate < lowest:
+            raise InputError(
+                f"{recording.name or 'The recording'} is sampled at {recording.rate:,g} Hz, too slowly for a knowledge "
+                f"base at {self.rate:,g} Hz: it needs at least {min(lowest, self.rate):,.0f} Hz."
+            )
+        rate = TRUSTED_BAND * recording.rate
+        if not (judge := self._slower.get(rate)):
+            shots = [replace(s, samples=Recording(s.samples, self.rate).at_rate(rate).samples) for s in self.shots]
+            self._slower.clear()  # a batch mostly has one rate
+            judge = self._slower[rate] = Judge(Method.parse(self.method), shots, rate)
+        return judge
+
+    def to_bytes(self) -> bytes:
+        settings = {"rate": self.rate, "method": self.method, "unit": self.unit, "simulated": bool(self.simulated)}
+        shots = [
+            {
+                "class": s.label,
+                "origin": s.origin,
+                "start": s.start,
+                "rpm": s.rpm,
+                "orders": s.orders and asdict(s.orders),
+            }
+            for s in self.shots
+        ]
+        return storage.pack({**settings, "shots": shots}, np.array([shot.samples for shot in self.shots]))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        storage.write_atomically(Path(path), self.to_bytes())
+
+    @classmethod
+    def from_bytes(cls, content: bytes, *, name: str = "The file", limit: float = storage.SIZE_LIMIT) -> Self:
+        return cls._unpacked(content, name, limit)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        if not Path(path).is_file():
+            raise InputError(f"There is no knowledge base at {os.fspath(path)!r}.")
+        return cls._unpacked(Path(path), Path(path).name, storage.SIZE_LIMIT)
+
+    @classmethod
+    def _unpacked(cls, source: Path | bytes, name: str, limit: float) -> Self:
+        described, windows = storage.unpack(source, name, limit)
+        try:
+            method = _entry(described, "method", str)
+            rows = _entry(described, "shots", list)
+            if len(rows) != len(windows):
+                raise InputError(f"It describes {len(rows):,} shots but holds {len(windows):,} windows.")
+            base = cls(
+                tuple(map(_shot, windows, rows)),
+                _entry(described, "rate", int, float),
+                unit=_entry(described, "unit", str, type(None)),
+                simulated=_entry(described, "simulated", bool),
+            )
+        except InputError as error:
+            raise storage.damaged(name, str(error)) from None
+        except OverflowError:
+            raise storage.damaged(name, "it holds a number that is far too large") from None
+        try:
+            return replace(base, method=method)
+        except InputError:
+            raise InputError(
+                f"{name} uses the method {method[:50]!r}, which this version of Bearing Lab lacks, so update it."
+            ) from None
+
+
+def _entry(described: object, key: str, *kinds: type) -> Any:
+    if not isinstance(described, dict) or type(described.get(key)) not in kinds:
+        raise InputError(f"The entry {key!r} is missing or of the wrong kind.")
+    return described.get(key)
+
+
+def _shot(samples: Any, row: object) -> Shot:
+    orders = _entry(row, "orders", dict, type(None))
+    return Shot(
+        samples,
+        _entry(row, "class", str),
+        _entry(row, "origin", str),
+        float(_entry(row, "start", int, float)),
+        _entry(row, "rpm", int, float, type(None)),
+        None if orders is None else FaultOrders(**{part: _entry(orders, part, int, float) for part in PARTS}),
+    )

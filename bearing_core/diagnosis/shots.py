@@ -1,0 +1,136 @@
+"""Choosing the windows that a knowledge base keeps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bearing_core.arrays import Floats, as_windows, positive
+from bearing_core.data.archive import printable
+from bearing_core.data.bearings import FaultOrders
+from bearing_core.data.dataset import LONGEST_WINDOW, SHORTEST_WINDOW, Dataset
+from bearing_core.data.own import LONGEST_LABEL, MAX_CLASSES
+from bearing_core.data.recording import Recording
+from bearing_core.errors import InputError
+
+MAX_SHOTS = 2000
+MAX_SAMPLES = 2**25
+LARGEST_SAMPLE = 1e30  # powers of it still fit a float
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """One labelled window less its mean, with where it was cut from and under what conditions."""
+
+    samples: Floats
+    label: str
+    origin: str = ""
+    start: float = 0.0  # seconds into `origin`
+    rpm: float | None = None
+    orders: FaultOrders | None = None
+
+
+def check_shots(shots: Sequence[Shot]) -> None:
+    classes = {shot.label for shot in shots}
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        raise InputError(f"A knowledge base has 2 to {MAX_CLASSES} classes, and this would have {len(classes):,}.")
+    length = len(shots[0].samples)
+    if not SHORTEST_WINDOW <= length <= LONGEST_WINDOW:
+        raise InputError(f"A shot has {SHORTEST_WINDOW} to {LONGEST_WINDOW:,} samples, not {length:,}.")
+    if len(shots) > (most := min(MAX_SHOTS, MAX_SAMPLES // length)):
+        raise InputError(f"A knowledge base has at most {most:,} shots of {length:,} samples, not {len(shots):,}.")
+    for label in classes:
+        if not label.strip() or len(label) > LONGEST_LABEL or printable(label) != label:
+            raise InputError(f"A class's name is 1 to {LONGEST_LABEL} characters of text, not {label[:120]!r}.")
+    for number, shot in enumerate(shots):
+        if not -LARGEST_SAMPLE < shot.samples.min() < shot.samples.max() < LARGEST_SAMPLE:
+            raise InputError(f"Shot {number} never changes, or holds a missing or absurdly large value.")
+        if not 0 <= shot.start < np.inf or printable(shot.origin) != shot.origin:
+            raise InputError(f"Shot {number} does not say properly where it was cut from.")
+        if shot.rpm is not None:
+            positive(shot.rpm, "The shaft speed")
+
+
+def _centred(samples: ArrayLike) -> Floats:
+    window = np.asarray(samples, dtype=np.float64)
+    return window - window.mean()
+
+
+def shots_of_windows(
+    windows: ArrayLike, labels: Sequence[object], rpm: float | None, orders: FaultOrders | None
+) -> tuple[Shot, ...]:
+    rows = as_windows(windows)
+    if (given := np.asarray(labels, dtype=object)).shape != (len(rows),):
+        raise InputError(f"Each window needs one label: there are {len(rows):,} windows and {given.size:,} labels.")
+    rpm = None if rpm is None else positive(rpm, "The shaft speed")
+    return tuple(
+        Shot(_centred(row), str(label), rpm=rpm, orders=orders) for row, label in zip(rows, labels, strict=True)
+    )
+
+
+def shots_of_dataset(dataset: Dataset, count: int) -> tuple[Shot, ...]:
+    return tuple(
+        shot
+        for label in dataset.classes
+        for shot in shots_of_recordings(label, recordings_of(dataset, label), dataset.window, count)
+    )
+
+
+def recordings_of(dataset: Dataset, label: str) -> list[tuple[Recording, FaultOrders | None]]:
+    """A class's recordings, truly at the data set's rate: a set that is as published leaves some at another."""
+    return [
+        (replace(dataset.recording(source).at_rate(dataset.rate), name=source.name, rpm=source.rpm), source.orders)
+        for source in dataset.sources
+        if source.label == label
+    ]
+
+
+def _spread(count: int, among: int) -> list[int]:
+    """The middles of `count` equal parts, which keeps clear of a run-up at the very start."""
+    return [(2 * part + 1) * among // (2 * count) for part in range(count)]
+
+
+def shots_of_recordings(
+    label: str,
+    recordings: Sequence[tuple[Recording, FaultOrders | None]],
+    window: int,
+    count: int,
+    *,
+    besides: Sequence[Shot] = (),
+) -> tuple[Shot, ...]:
+    """Up to `count` windows, shared evenly among the recordings and spread over each. None is flat or in `besides`."""
+    if not isinstance(count, int | np.integer) or count < 1:
+        raise InputError(f"The shots per class must be a whole number from 1 up, not {count!r}.")
+    offers = [_usable(recording, window, label, besides) for recording, _ in recordings]
+    quotas = [0] * len(offers)
+    while (left := count - sum(quotas)) and (able := [n for n, offer in enumerate(offers) if len(offer) > quotas[n]]):
+        for place in _spread(min(left, len(able)), len(able)):
+            quotas[able[place]] += 1
+    shots = []
+    for (recording, orders), offer, quota in zip(recordings, offers, quotas, strict=True):
+        rpm = float(recording.rpm) if recording.rpm else None
+        for start in (offer[place] * window for place in _spread(quota, len(offer))):
+            samples = _centred(recording.samples[start : start + window])
+            shots.append(Shot(samples, str(label), printable(recording.name), start / recording.rate, rpm, orders))
+    if not shots:
+        raise InputError(f"The recordings of {label!r} have no window of {window:,} samples that is new and not flat.")
+    return tuple(shots)
+
+
+def _usable(recording: Recording, window: int, label: str, besides: Sequence[Shot]) -> list[int]:
+    if len(recording.samples) < window:
+        return []
+    windows = recording.windows(window)
+    spans = np.ptp(windows, axis=1)
+    usable = spans > 0
+    for shot in besides:
+        for number in np.flatnonzero(np.isclose(spans, np.ptp(shot.samples), rtol=1e-9, atol=0)):
+            if np.allclose(_centred(windows[number]), shot.samples, rtol=0, atol=1e-9 * spans[number]):
+                if shot.label != label:
+                    raise InputError(
+                        f"{recording.name or 'The recording'} already gives shots to {shot.label!r}, "
+                        f"so it cannot also be {label!r}."
+                    )
+                usable[number] = False
+    return np.flatnonzero(usable).tolist()

@@ -1,0 +1,91 @@
+"""The knowledge-base file: a zip of a JSON description and one NumPy array. See docs/knowledge-base-format.md."""
+
+import io
+import json
+import os
+import secrets
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bearing_core.arrays import Floats
+from bearing_core.data.archive import Zip, megabytes
+from bearing_core.errors import InputError
+
+FORMAT, VERSION = "bearing-lab knowledge base", 1
+SUFFIX = ".bkb"
+DESCRIPTION, WINDOWS = "knowledge-base.json", "windows.npy"
+SIZE_LIMIT = 300_000_000
+DESCRIPTION_LIMIT = 4_000_000
+
+
+def pack(description: dict[str, Any], windows: Floats) -> bytes:
+    """The same knowledge base always gives the same bytes."""
+    array, packed = io.BytesIO(), io.BytesIO()
+    np.save(array, windows.astype("<f8", copy=False), allow_pickle=False)
+    text = json.dumps({"format": FORMAT, "version": VERSION, **description}, indent=1)
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(DESCRIPTION), text, zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo(WINDOWS), array.getbuffer())  # noisy samples hardly shrink
+    return packed.getvalue()
+
+
+def unpack(source: Path | bytes, name: str, limit: float) -> tuple[dict[str, Any], Floats]:
+    size = len(source) if isinstance(source, bytes) else source.stat().st_size
+    if not size:
+        raise InputError(f"{name} is empty.")
+    if size > limit:
+        raise InputError(f"{name} takes {megabytes(size)}, past the limit of {megabytes(limit)}.")
+    archive = Zip(source, name, limit)
+    if DESCRIPTION not in archive.members or archive.members[DESCRIPTION].file_size > DESCRIPTION_LIMIT:
+        raise InputError(f"{name} is not a knowledge base: those are saved by Bearing Lab, and end in {SUFFIX}.")
+    text = archive.read(DESCRIPTION)
+    try:
+        description = json.loads(text)
+    except (ValueError, RecursionError):
+        description = None
+    if not isinstance(description, dict) or description.get("format") != FORMAT:
+        raise damaged(name, "its description cannot be read")
+    version = description.get("version")
+    if type(version) is not int or version < 1:
+        raise damaged(name, "it states no version")
+    if version > VERSION:
+        raise InputError(
+            f"{name} was saved by a newer Bearing Lab, in version {version} of the format; "
+            f"this one reads up to version {VERSION}, so update it."
+        )
+    if WINDOWS not in archive.members:
+        raise damaged(name, "its windows are missing")
+    return description, _windows(archive.read(WINDOWS), name)
+
+
+def _windows(content: bytes, name: str) -> Floats:
+    try:
+        windows = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except Exception:  # NumPy parses the header as Python, which fails in many ways
+        raise damaged(name, "its windows cannot be read") from None
+    if windows.dtype != "<f8" or windows.ndim != 2:
+        raise damaged(name, "its windows are not rows of numbers")
+    return windows
+
+
+def damaged(name: str, why: str) -> InputError:
+    return InputError(f"{name} is damaged: {why[0].lower()}{why[1:].removesuffix('.')}.")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """The file is either as it was or whole, even if the power fails."""
+    draft = path.parent / f".bearing-lab-{secrets.token_hex(6)}.part"
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{str(path)!r} cannot be written: {error.strerror}.") from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,11 @@
+"""Diagnose: name the fault in a visitor's own recordings."""
+
+from pages.common.frame import open_page, show_open_tab
+from pages.views.diagnose import diagnose
+from pages.views.diagnose_build import BUILD_TAB, DIAGNOSE_TAB, TAB, build
+
+open_page(
+    "Diagnose your recordings",
+    "Match a recording against labelled examples, listen for a damaged part's rhythm in its envelope, or both.",
+)
+show_open_tab({DIAGNOSE_TAB: diagnose, BUILD_TAB: build}, key=TAB)
