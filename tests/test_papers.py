@@ -245,6 +245,13 @@ def test_the_second_paper_at_one_rate_has_five_shots_and_five_test_windows(real_
     assert rerun(plan).outcomes[FUSION][0].confusion.sum(axis=1).tolist() == [5] * 7
 
 
+def test_only_a_verdict_that_differs_between_the_rates_is_listed():
+    paper = replace(FIRST, claims=FIRST.claims[:2])
+    mixed, one = (made_up(paper, {(GRA, 10): [99], (AGRA, 10): [accuracy]}) for accuracy in (99, 90))
+    (change,) = tables.changed_verdicts([mixed, replace(one, plan=Plan(paper, paper.setups[-1]))])
+    assert change.startswith("“AGRA reaches 97 % with ten shots.” Mixed rates: holds. One rate: does not hold.")
+
+
 def test_figure_2_shows_a_window_of_each_named_class(real_data):
     run = Run(Plan(FIRST), 1)
     for name, dimensions in first.drawn_dimensions(first.FAULT_TYPES, run).items():

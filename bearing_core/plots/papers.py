@@ -30,7 +30,7 @@ def spread_figure(run: Run, cells: Sequence[Cell]) -> go.Figure:
     heights = rows[:, np.newaxis] + np.linspace(-0.25, 0.25, run.draws + 2)[1:-1]
     tick = {"symbol": "line-ns", "size": 20, "line": {"color": ACCENT, "width": 3}}
     marks = {
-        "Our draws": (ours.ravel(), heights.ravel(), {"size": 5, "color": faded(ACCENT, 0.35)}),
+        "Our draws": (ours.ravel(), heights.ravel(), {"size": 5, "color": faded(ACCENT, 0.45)}),
         "Our mean": (ours.mean(axis=1), rows, tick),
         "Published": (published, rows, {"symbol": "diamond", "size": 11, "color": CONTRAST}),
     }
@@ -80,7 +80,8 @@ def _waveforms(run: Run) -> go.Figure:
         samples = np.arange(len(window), dtype=np.int16)
         traces.append(line(samples, window.astype(np.float32), name, colours[name], width=0.7, yaxis=f"y{suffix}"))
         domain = [(count - row - 0.92) / count, (count - row) / count]
-        axes[f"yaxis{suffix}"] = {"domain": domain, "title": {"text": "g"}, "nticks": 3, "zeroline": False}
+        tick = float(f"{0.6 * min(window.max(), -window.min()):.1g}")
+        axes[f"yaxis{suffix}"] = {"domain": domain, "tickvals": [-tick, tick], "ticksuffix": " g", "zeroline": False}
     # Against samples, not time: the healthy recording runs at another rate.
     return figure(traces, x="Sample", height=620, xaxis={"anchor": f"y{count}"}, **axes)
 

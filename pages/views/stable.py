@@ -1,11 +1,14 @@
 """The Features page's tab for the alpha-stable fit."""
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
+from bearing_core.arrays import Floats
 from bearing_core.features.stable import STABLE_NAMES, AlphaStable
 from bearing_core.models import Method
 from bearing_core.plots.stable import class_densities_figure, density_figure
+from bearing_core.plots.style import figure
 from pages.common.frame import Lab
 from pages.views.papers_scope import means_table, window_or_classes
 
@@ -14,7 +17,7 @@ CAPTIONS = {
     True: "The tails, on a logarithmic axis. A Gaussian (α = 2) drops as a parabola; a smaller α holds them up.",
 }
 FORMULAS = r"""
-A stable law has no formula for its density, so it is fitted through its characteristic function. For $t > 0$:
+Few stable laws have a formula for their density, so the fit uses the characteristic function. For $t > 0$:
 
 $$
 \ln|\varphi(t)| = -(\gamma t)^\alpha
@@ -35,7 +38,7 @@ def stable(lab: Lab) -> None:
         "An alpha-stable law describes how often each amplitude occurs. Look at the tails: steady vibration is "
         "Gaussian (α = 2), while impacts make large amplitudes far more common and bring α down."
     )
-    dataset, colours = lab.dataset, lab.show.colours
+    dataset = lab.dataset
     if window := window_or_classes(lab):
         labels, samples = np.array(window[:1]), window[1][np.newaxis]
         fits = AlphaStable().transform(samples)
@@ -43,9 +46,7 @@ def stable(lab: Lab) -> None:
     else:
         with st.spinner("Fitting every window"):
             labels, fits = dataset.labels, lab.experiment.features(Method("stable", "gra"))
-            figures = {
-                log: class_densities_figure(fits, labels, colours, log=log, unit=dataset.unit) for log in CAPTIONS
-            }
+            figures = {log: _class_densities(lab, fits, log) for log in CAPTIONS}
     for column, (log, caption) in zip(st.columns(2), CAPTIONS.items(), strict=True):
         with column:
             lab.show.chart(figures[log])
@@ -53,3 +54,13 @@ def stable(lab: Lab) -> None:
     with st.expander("The formulas"):
         st.markdown(FORMULAS)
     means_table(lab, fits, labels, STABLE_NAMES)
+
+
+def _class_densities(lab: Lab, fits: Floats, log: bool) -> go.Figure:
+    """Hundreds of densities take too long to work out on every visit, so the drawing is remembered."""
+    dataset = lab.dataset
+    drawn = dataset.memo.get(
+        ("densities", dataset.key, dataset.unit, log),
+        lambda: class_densities_figure(fits, dataset.labels, lab.show.colours, log=log, unit=dataset.unit).to_dict(),
+    )
+    return figure(drawn["data"], **drawn["layout"])

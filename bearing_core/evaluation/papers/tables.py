@@ -121,8 +121,9 @@ def rate_effect(runs: Sequence[Run]) -> str:
 
 def changed_verdicts(runs: Sequence[Run]) -> list[str]:
     """The claims whose verdict the healthy recording's rate alone changes."""
+    mixed, one = (run.plan.setup.title for run in runs[-2:])
     return [
-        f"“{claim.text}” Before: {before.verdict.lower()}. At one rate: {after.verdict.lower()}. {after.evidence}"
+        f"“{claim.text}” {mixed}: {before.verdict.lower()}. {one}: {after.verdict.lower()}. {after.evidence}"
         for (claim, before), (_, after) in zip(runs[-2].findings, runs[-1].findings, strict=True)
         if before.verdict != after.verdict
     ]
