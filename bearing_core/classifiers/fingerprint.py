@@ -35,6 +35,7 @@ class Explanation:
     tilt: Floats  # dB added from the first band to the last
     speed_change: Floats  # by which the lines were moved: -0.03 is 3 % slower
     misfit: Floats  # what each band counts against the class, in dB²
+    beat: Floats  # how alike the envelopes beat, from 0 to 1; it settles near ties
     distance: float  # from the closest class, in dB beyond chance
     limit: float  # the largest distance that would be accepted
     reason: Doubt | None  # why the query is declined, as a sentence
@@ -102,6 +103,7 @@ class Fingerprint(FeatureClassifier):
             tilt=2 * DB * found.tilt[closest].astype(float),
             speed_change=found.speed_change[closest],
             misfit=DB**2 * found.misfit[closest].astype(float),
+            beat=found.beat[closest],
             distance=float(verdict.distance[0]),
             limit=float(verdict.limit[0]),
             reason=verdict.doubt[0],

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearing_core.arrays import Floats
-
-Singles = NDArray[np.float32]
+from bearing_core.features.spectrum import Singles, gaussian_weights
 
 DB = float(10 / np.log(10))  # decibels per unit of natural logarithm
 NOISE_SLOPES = (0, 1, 2)  # white, pink and brown: power falls as frequency to this exponent
@@ -33,16 +32,16 @@ class Bands:
         self.ramp = np.linspace(-1, 1, count, dtype=np.float32)
         self.moments = _singles(self.ramp ** np.arange(3)[:, None] / count)
         self.noises = _singles((self._numbers / count) ** -np.array(NOISE_SLOPES)[:, None])
+        trends = np.stack([np.ones(count), self.ramp, np.log(self._numbers)])
+        self.without_trend = _singles(same - np.linalg.pinv(trends) @ trends)
         self.without_lines = _singles(blur(0.7 * LINE_WIDTH))
         # How hard the impacts are lifts whole regions of the spectrum; which bearing it is shows more in the detail.
         self.favour_detail = _singles(same - BROAD_DISCOUNT * blur(BROAD_WIDTH * count))
         moved = self._cosines(self._numbers / (1 + SPEED_CHANGES[:, None]))
         self.lines = _singles(same - blur(LINE_WIDTH))
         self.line_moves = _singles(self.lines @ cosines.T @ (moved - cosines))
-        # Power spans twelve decades, so this blur must have no negative weights and no long tails.
-        gaps = np.abs(self._numbers - self._numbers[:, None]) / FLOOR_BLUR
-        weights = np.exp(-(gaps**2) / 2) * (gaps <= 4)
-        self.power_blur = _singles(weights / weights.sum(axis=0))
+        # Power spans twelve decades, so this blur must not have the slightly negative weights of `blur`.
+        self.power_blur = gaussian_weights(self._numbers, self._numbers, FLOOR_BLUR)
 
     def mean(self, values: Singles, times: Singles | None = None) -> Singles:
         """The mean over the bands, of a product if two are given: far quicker than `ndarray.mean` on short rows."""

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bearing_core.arrays import Floats
-from bearing_core.classifiers.fingerprint_bands import DB, SPEED_CHANGES, Bands, Singles, bands_of, log_levels
+from bearing_core.arrays import Bools, Floats
+from bearing_core.classifiers.fingerprint_bands import DB, SPEED_CHANGES, Bands, bands_of, log_levels
 from bearing_core.classifiers.fingerprint_signatures import Signatures
-from bearing_core.features.spectrum import Spectra
+from bearing_core.features.spectrum import Singles, Spectra
 
 OUTLIER = 3 / DB  # a band that is farther off counts less and less: one stray line must not decide
 NOISE_HEADROOM = 2.0  # how far a floor may rise above the query's lowest stretch, which chance has lowered
@@ -22,8 +22,12 @@ FLOOR_STEPS, FIT_STEPS = 4, 2
 # What adapting costs, in the units of the misfit, so that a signature which fits as it is comes first.
 TILT_FEE = 0.02
 SPEED_FEE = 0.01
-MASK_FEE = 0.01
 RARITY_FEE = 0.02  # so that one odd shot does not catch the windows of other classes
+# These two only settle what chance would otherwise decide, so they are shares of the query's scatter.
+MASK_FEE = 0.6  # noise can hide any signature, so one that needs no hiding is the likelier
+MOSTLY_HIDDEN = 0.8  # the most that a signature with no features is charged for
+BEAT_FEE = 0.4  # faults that ring the same resonances differ in their beat; but so does one fault at two speeds
+CHANCE_LIKENESS = 0.4  # unrelated beats seldom correlate better
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,10 @@ class Match:
     speed_change: Floats  # (signature, query): 0 where that move is not worth its fee
     residual: Singles  # query less adapted signature
     misfit: Singles
-    cost: Floats  # (signature, query): the mean misfit plus the fees
+    beat: Floats  # (signature, query): from 0 for no more alike than by chance, to 1
+    featureless: Bools  # (signature, query): a window like this query could not tell the signature from noise
+    strain: Floats  # (signature, query): the mean misfit, plus the fees for tilt and speed
+    cost: Floats  # (signature, query): the strain plus every other fee; the lowest wins
 
 
 def robust_square(residual: Singles) -> Singles:
@@ -67,9 +74,35 @@ def match(queries: Spectra, signatures: Signatures) -> Match:
     residual = unmoved - move * moves[..., None]
     misfit = robust_square(residual @ bands.favour_detail)
 
-    fees = TILT_FEE * tilt**2 + SPEED_FEE / 2 * moves + MASK_FEE * (1 - bands.mean(visible))
-    cost = bands.mean(misfit) + fees - RARITY_FEE * np.log(signatures.shares)[:, None]
-    return Match(query, noise, floor, tilt, visible, unmoved, move, change * moves, residual, misfit, cost)
+    beat = _beat_likeness(queries.beat, signatures.spectra.beat)
+    strain = bands.mean(misfit) + TILT_FEE * tilt**2 + SPEED_FEE / 2 * moves
+    # A quiet healthy machine may give nothing but noise. Its signature has nothing to hide, whatever is added to it.
+    features = DB**2 * bands.mean(robust_square(stored @ bands.without_trend)) - signatures.spectra.scatter
+    featureless = features[:, None] < queries.scatter
+    hidden = np.minimum(1 - bands.mean(visible), np.where(featureless, MOSTLY_HIDDEN, 1))
+    ties = MASK_FEE * hidden + BEAT_FEE * (beat.max(axis=0) - beat)
+    cost = strain - RARITY_FEE * np.log(signatures.shares)[:, None] + ties * queries.scatter / DB**2
+    return Match(
+        query,
+        noise,
+        floor,
+        tilt,
+        visible,
+        unmoved,
+        move,
+        change * moves,
+        residual,
+        misfit,
+        beat,
+        featureless,
+        strain,
+        cost,
+    )
+
+
+def _beat_likeness(queries: Floats, signatures: Floats) -> Floats:
+    sizes = np.outer(np.linalg.norm(signatures, axis=1), np.linalg.norm(queries, axis=1))
+    return np.maximum(signatures @ queries.T / (sizes + 1e-12) - CHANCE_LIKENESS, 0) / (1 - CHANCE_LIKENESS)
 
 
 def _noise_floor(query: Singles, bands: Bands) -> tuple[Singles, Singles]:

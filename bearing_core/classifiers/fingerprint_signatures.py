@@ -1,14 +1,14 @@
 """What the recommended method stores: each class's mean spectrum, and one per operating condition among its shots."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from bearing_core.arrays import Floats, Ints
-from bearing_core.classifiers.fingerprint_bands import Singles, bands_of, log_levels
-from bearing_core.features.spectrum import Spectra
+from bearing_core.classifiers.fingerprint_bands import bands_of, log_levels
+from bearing_core.features.spectrum import Singles, Spectra
 
 # Shots that differ by more than this, beyond chance, were taken under different conditions and are not averaged.
 SAME_CONDITION_DB = 2.0
@@ -38,9 +38,11 @@ class Signatures:
         weights = np.zeros((len(groups), len(classes)))
         for row, group in zip(weights, groups, strict=True):
             row[group] = 1 / len(group)
-        means = (weights @ shots.levelled, weights @ shots.plain, weights**2 @ shots.scatter, weights @ shots.rate)
+        means = replace(
+            Spectra(*(weights @ field for field in vars(shots).values())), scatter=weights**2 @ shots.scatter
+        )
         owners = classes[[group[0] for group in groups]]
-        return cls(Spectra(*means), owners, np.array([len(group) for group in groups]) / np.bincount(classes)[owners])
+        return cls(means, owners, np.array([len(group) for group in groups]) / np.bincount(classes)[owners])
 
     @cached_property
     def line_moves(self) -> Singles:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearing_core.arrays import Floats, Ints
-from bearing_core.classifiers.fingerprint_bands import DB, Singles, bands_of, log_levels
+from bearing_core.classifiers.fingerprint_bands import DB, bands_of, log_levels
 from bearing_core.classifiers.fingerprint_match import TILT_FEE, Match, match, robust_square
 from bearing_core.classifiers.fingerprint_signatures import Signatures
-from bearing_core.features.spectrum import Spectra
+from bearing_core.features.spectrum import Singles, Spectra
 
 FAR_DB = 1.65  # the limit on the distance, while the machine runs as it did for the shots
 DOUBTFUL_DB = 1.0  # the limit when no class stands out
@@ -51,11 +51,11 @@ def judge(queries: Spectra, signatures: Signatures, found: Match) -> Verdicts:
     doubtful = DOUBTFUL_DB * np.sqrt(found.visible[closest, each].mean(axis=1))
     leeway = 1 + LEEWAY * _conditions_moved(found.query, signatures)
     limit = leeway * np.where(cost <= STANDS_OUT * rivals, FAR_DB, doubtful)
+    limit = np.maximum(limit, np.sqrt(queries.scatter) / 2)  # what chance alone now and then reaches
 
     evidence = 1 + BANDS_OF_EVIDENCE / queries.plain.shape[1]
-    noise = _against_noise(queries).cost[0] < evidence * cost
-    if noise.any():
-        noise &= ~_featureless(signatures.spectra, queries.scatter.max())[closest]
+    noise = _strain_as_noise(queries) < evidence * found.strain[closest, each]
+    noise &= ~found.featureless[closest, each]
 
     doubt = np.full(len(each), None)
     doubt[distance > limit] = Doubt.UNCLEAR
@@ -92,12 +92,9 @@ def _conditions_moved(query: Singles, signatures: Signatures) -> Floats:
     return np.clip((1 - kept) / OUT_OF_PLACE, 0, 1)
 
 
-def _against_noise(spectra: Spectra) -> Match:
-    """A flat signature, tilted and under a coloured floor, stands for every plain noise."""
-    flat = np.zeros_like(spectra.plain[:1])
-    return match(spectra, Signatures(Spectra(flat, flat, np.zeros(1), spectra.rate[:1]), np.zeros(1, int), np.ones(1)))
-
-
-def _featureless(stored: Spectra, window_scatter: float) -> NDArray[np.bool_]:
-    """Signatures that one window could not tell from noise. A quiet healthy machine may be just that."""
-    return DB**2 * _against_noise(stored).cost[0] < stored.scatter + window_scatter
+def _strain_as_noise(spectra: Spectra) -> Floats:
+    """The strain if the colours of noise were the only signatures."""
+    levels = DB * np.log(bands_of(spectra.plain.shape[1]).noises, dtype=float)
+    ones = np.ones(len(levels))
+    colours = Spectra(levels, levels, beat=0 * levels, scatter=0 * ones, rate=spectra.rate[0] * ones)
+    return match(spectra, Signatures(colours, np.arange(len(levels)), ones)).strain.min(axis=0)
