@@ -127,9 +127,8 @@ def refusal(folder: Path) -> None:
             raise AssertionError(f"{path.name} was not refused")
 
     for name in ("zeros.mat", "zeros.npz"):
-        print(
-            f"{name}, 200 MB unpacked, limit 100 MB: refused in {1e3 * best_seconds(partial(refuse, folder / name)):.1f} ms"
-        )
+        seconds = best_seconds(partial(refuse, folder / name))
+        print(f"{name}, 200 MB unpacked, limit 100 MB: refused in {1e3 * seconds:.2f} ms")
 
 
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -301,3 +301,13 @@ def test_a_spectrum_in_a_uff_file_is_no_signal(tmp_path):
 def test_a_binary_uff_file_is_read(tmp_path):
     write_uff(tmp_path / "pump.uff", SIGNAL, binary=1)
     np.testing.assert_array_equal(read_recording(tmp_path / "pump.uff").samples, SIGNAL)
+
+
+def test_a_uff_file_needs_no_last_line_end(tmp_path):
+    data = written(tmp_path, "pump.uff").read_bytes().rstrip() + b" " * 74
+    np.testing.assert_array_equal(read_recording(data, name="pump.uff").samples, SIGNAL)
+
+
+def test_each_matlab_struct_keeps_its_own_times(tmp_path):
+    contents = matlab(tmp_path, slow={"x": SIGNAL, "t": TIMES}, fast={"x": OTHER, "t": TIMES / 2})
+    assert [channel.rate for channel in contents.channels] == [8000, 16_000]

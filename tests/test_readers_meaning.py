@@ -181,3 +181,13 @@ def test_the_notes_say_what_was_understood():
     notes = table({"time (ms)": ROW / 8, "acc": SIGNAL, "label": "inner"}).notes
     assert "Rate taken from the column 'time (ms)': 8,000 Hz." in notes
     assert "'label' is set aside: its first rows hold text such as 'inner'." in notes
+
+
+def test_each_signal_takes_the_time_column_before_it():
+    contents = table({"t1 (s)": ROW / 1000, "x": SIGNAL, "t2 (s)": ROW / 4000, "y": OTHER})
+    assert [channel.rate for channel in contents.channels] == [1000, 4000]
+
+
+def test_time_columns_that_disagree_give_no_rate():
+    with pytest.raises(RateNeeded, match="from 1,000 to 4,000 Hz"):
+        table({"t1 (s)": ROW / 1000, "t2 (s)": ROW / 4000, "x": SIGNAL}).recording()

@@ -78,6 +78,7 @@ SAME_SAMPLES = {
     "column with a name and unit": "acc, g\n" + COLUMN.replace(".", ","),
     "column with blank ends": "\n\n" + COLUMN + "\n\n",
     "row": ",".join(CELLS),
+    "printed list": str(SIGNAL.tolist()),
     "row with spaces": " ".join(CELLS),
     "row with decimal commas": commas(",".join(CELLS)),
     "row with a title and a name": "Pump\nacc," + ",".join(CELLS) + ",\n",
@@ -118,6 +119,10 @@ def test_a_missing_sample_is_filled_in_place_and_flagged(mark):
     expected[50] = (SIGNAL[49] + SIGNAL[51]) / 2
     np.testing.assert_allclose(recording.samples, expected)
     assert "first at sample 51" in recording.flaws[0]
+
+
+def test_a_missing_first_sample_of_a_single_column_keeps_its_place():
+    np.testing.assert_array_equal(read("acc\nn/a\n" + COLUMN, rate=1).samples[1:], SIGNAL)
 
 
 def test_a_damaged_first_row_is_not_taken_for_the_names():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from bearing_core.data.units import SPEED, TIME, normalise_unit
 from bearing_core.errors import InputError
 
 _RATES_AGREE = 2e-3
+_CLOCKS_AGREE = 1.05
 
 
 def understand(name: str, tables: list[Findings]) -> FileContents:
@@ -55,7 +57,8 @@ class _Table:
         self.signals = [column for column in columns if roles[column] is Role.SIGNAL]
         self.names = [signal.name for signal in self.signals]
         self.is_numbered = bool({Role.TIME, Role.INDEX} & set(roles.values()))
-        self.clocks: dict[int, tuple[Channel, Timing]] = {}
+        self.order = [column for column in columns if roles[column] in (Role.SIGNAL, Role.TIME)]
+        self.timings: dict[Channel, Timing] = {}
         self.skips: dict[int, str] = {}
         facts = list(findings.facts)
         for column, role in roles.items():
@@ -63,7 +66,7 @@ class _Table:
                 continue
             self.notes.append(f"{findings.prefix + column.name!r} is set aside: it {role.value}.")
             if role is Role.TIME:
-                self._add_clock(column)
+                self.timings[column] = _timing(column, column.unit)
             elif role is Role.INDEX:
                 self._add_index(column)
             elif role is Role.CONSTANT:
@@ -72,14 +75,27 @@ class _Table:
                 speed = abs(float(np.nanmedian(column.samples)))
                 facts.append(Fact(column.name, in_rpm(column.name, speed, column.unit) or 0, "rpm"))
         self.stated = Statements(facts)
-        self.doubt = next((timing.doubt for _, timing in self.clocks.values() if timing.doubt), self.stated.doubt)
+        self.doubt = next((timing.doubt for timing in self.timings.values() if timing.doubt), self.stated.doubt)
 
-    def _add_clock(self, column: Channel) -> None:
-        """Keep the best time column of each length: one that gives a rate, with the fewest flaws."""
-        timing = read_timing(column.name, column.samples[:: direction(column.samples)], column.unit)
-        kept = self.clocks.get(len(column.samples))
-        if not kept or (timing.rate and (not kept[1].rate or len(timing.flaws) < len(kept[1].flaws))):
-            self.clocks[len(column.samples)] = column, timing
+    def _clock_of(self, signal: Channel) -> Channel | None:
+        """The time column that belongs to a signal: of several, one that gives a rate, with the fewest flaws."""
+        clocks = [clock for clock in self.timings if len(clock.samples) == len(signal.samples)]
+        struct = signal.name.rpartition(".")[0]
+        if own := [clock for clock in clocks if struct and clock.name.rpartition(".")[0] == struct]:
+            clocks = own
+        elif self.order[0] in clocks and self.order[-1] not in clocks and self._alternate():
+            clocks = [column for column in self.order[: self.order.index(signal)] if column in clocks][-1:]
+        rates = [rate for clock in clocks if (rate := self.timings[clock].rate)]
+        if rates and max(rates) > _CLOCKS_AGREE * min(rates):
+            self.doubt = f"its time columns disagree, from {min(rates):,g} to {max(rates):,g} Hz"
+            return None
+        return min(
+            clocks, key=lambda clock: (not self.timings[clock].rate, len(self.timings[clock].flaws)), default=None
+        )
+
+    def _alternate(self) -> bool:
+        """Whether each time column is followed by signals of its own."""
+        return not any(one in self.timings and other in self.timings for one, other in pairwise(self.order))
 
     def _add_index(self, column: Channel) -> None:
         steps = np.diff(column.samples)
@@ -97,8 +113,8 @@ class _Table:
         rate, origin = (
             (stated.value, repr(stated.name) if stated.name else "the file's header") if stated else (None, "")
         )
-        if len(samples) in self.clocks:
-            clock, timing = self.clocks[len(samples)]
+        if clock := self._clock_of(signal):
+            timing = self.timings[clock]
             timed = len(samples) - int(np.isfinite(clock.samples)[::-1].argmax())
             if timed < len(samples) and np.isfinite(signal.samples[timed:]).any():
                 flaws.append(f"The last {len(samples) - timed:,} row(s) have no time, and are left out.")
@@ -132,10 +148,14 @@ class _Table:
         )
 
 
+def _timing(clock: Channel, unit: str | None) -> Timing:
+    return read_timing(clock.name, clock.samples[:: direction(clock.samples)], unit)
+
+
 def _against_stated_rate(clock: Channel, rate: float) -> Timing:
     """The timing of a column with no unit, in the unit that agrees with the stated rate."""
     for unit in ("s", "ms", "µs", "ns"):
-        timing = read_timing(clock.name, clock.samples[:: direction(clock.samples)], unit)
+        timing = _timing(clock, unit)
         if timing.rate and 0.5 < timing.rate / rate < 2:
             return timing
     return Timing()

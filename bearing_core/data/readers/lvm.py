@@ -39,7 +39,7 @@ def read(source: Source) -> list[Findings]:
         segments.setdefault(segment.key, []).append(segment.finish())
     if not segments:
         raise InputError(f"{source.name} has no line that starts with 'X_Value': if it is a plain table, name it .txt.")
-    return [table for parts in segments.values() for table in _by_time_column(_joined(parts))]
+    return [parts[0] if len(parts) == 1 else _joined(parts) for parts in segments.values()]
 
 
 def _pieces(source: Source) -> Iterator[tuple[int, str, bool]]:
@@ -92,15 +92,5 @@ def _joined(parts: list[Findings]) -> Findings:
         Channel(pieces[0].name, np.concatenate([piece.samples for piece in pieces]), pieces[0].rate, pieces[0].unit)
         for pieces in zip(*(part.columns for part in parts), strict=True)
     ]
-    notes = [f"{len(parts):,} segments are joined end to end."] if len(parts) > 1 else []
+    notes = [f"{len(parts):,} segments are joined end to end."]
     return Findings(columns, notes=notes, flaws=[flaw for part in parts for flaw in part.flaws])
-
-
-def _by_time_column(findings: Findings) -> list[Findings]:
-    """One table for each time column, with the channels that follow it."""
-    tables: list[Findings] = []
-    for column in findings.columns:
-        if column.name == "X_Value" or not tables:
-            tables.append(Findings(notes=findings.notes, flaws=findings.flaws))
-        tables[-1].columns.append(column)
-    return tables

@@ -22,7 +22,7 @@ _NUMBERS_PER_ARRAY = 64  # the memory that an array takes even when empty
 
 def read(source: Source) -> list[Findings]:
     header = source.start(_HEADER)
-    if header.startswith((b"MATLAB 7.3", b"\x89HDF")):
+    if header.startswith((b"MATLAB 7.3", b"\x89HDF")) or header.endswith(b"\x00\x02IM"):
         from bearing_core.data.readers import hdf5
 
         return hdf5.read(source)

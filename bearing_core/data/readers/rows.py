@@ -28,7 +28,7 @@ class Rows:
         self.flaws: list[str] = []
         self.empty_row: str | None = None
         self._line = first_line
-        self._parts: list[list[Floats]] = [[] for _ in layout.used]
+        self._columns = [bytearray() for _ in layout.used]  # these grow in place, which arrays cannot
         self._blank: int | None = None  # a blank row that no sample has followed yet
         self._footer: list[tuple[int, str]] = []  # lines that are no data, which only the end may have
 
@@ -55,17 +55,15 @@ class Rows:
         if self._footer:
             number, problem = self._footer[0]
             self.flaws.append(f"{self.place.at(number)} {problem}; the table is taken to end before it.")
-        columns = []
-        for position, parts in zip(self.layout.used, self._parts, strict=True):
-            values = np.concatenate(parts) if parts else np.empty(0)
-            parts.clear()
-            columns.append(_past_midnight(values) if position in self.layout.clocks else values)
-        return columns
+        return [
+            _past_midnight(np.frombuffer(column)) if position in self.layout.clocks else np.frombuffer(column)
+            for position, column in zip(self.layout.used, self._columns, strict=True)
+        ]
 
     def _keep(self, columns: list[Floats]) -> None:
         self.source.reserve(len(columns) * len(columns[0]))
-        for parts, values in zip(self._parts, columns, strict=True):
-            parts.append(values)
+        for column, values in zip(self._columns, columns, strict=True):
+            column.extend(np.ascontiguousarray(values).data)
 
     def _before_samples(self) -> None:
         if self._footer:

@@ -86,6 +86,8 @@ def _read_lying(source: Source, blocks: Iterable[str], layout: Layout, place: Pl
     findings = Findings(notes=["Each row is read as a channel."])
     upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=())
     for number, line in enumerate((line for block in blocks for line in block.split("\n")[:-1]), 1):
+        if line.startswith("[") and line.endswith("]"):  # a printed list
+            line = line[1:-1]
         start = cells.split(_shortened(line), layout.delimiter)
         if is_comment(line) or 2 * sum(map(cells.is_number, start)) < min(len(layout.numbers), _MOST_COLUMNS):
             findings.facts += read_facts([line], layout)
