@@ -125,8 +125,9 @@ def test_a_missing_first_sample_of_a_single_column_keeps_its_place():
     np.testing.assert_array_equal(read("acc\nn/a\n" + COLUMN, rate=1).samples[1:], SIGNAL)
 
 
-def test_a_damaged_first_row_is_not_taken_for_the_names():
-    recording = read(with_row(2, "about 0,0.1257"))
+@pytest.mark.parametrize("row", ["about 0,0.1257", "0,about 1"])
+def test_a_damaged_first_row_is_not_taken_for_the_names(row):
+    recording = read(with_row(2, row))
     assert (recording.channel, recording.rate) == ("acc (g)", 8000)
     assert "Line 2 of pump.csv is skipped" in recording.flaws[0]
 

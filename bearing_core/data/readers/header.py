@@ -52,8 +52,12 @@ def read_header(lines: list[str], layout: Layout) -> Header:
         names = rows[name_row]
     if not unit_row and _holds_units(names):
         units = [name if _is_unit(name) else "" for name in names]
-    skipped = next((number for number in rows if number >= name_row and any(map(_is_sample, rows[number]))), None)
-    return Header(length, names, units, facts, skipped)
+    damaged = [
+        number
+        for number, row in rows.items()
+        if (number >= name_row and any(map(_is_sample, row))) or (number > name_row and any(map(cells.is_number, row)))
+    ]
+    return Header(length, names, units, facts, min(damaged, default=None))
 
 
 def read_facts(lines: list[str], layout: Layout) -> list[Fact]:
