@@ -124,7 +124,13 @@ def _cell_text(percent: float) -> str:
 
 
 def percent_grid(
-    values: Floats, columns: Sequence[object], rows: Sequence[str], *, x: str = "", y: str = "", scale: Any = None
+    values: Floats,
+    columns: Sequence[object],
+    rows: Sequence[str],
+    *,
+    x: str = "",
+    y: str = "",
+    scale: list = WRONG_TO_RIGHT,
 ) -> go.Figure:
     """Percentages as a shaded table. A NaN leaves its cell empty."""
     cells = {
@@ -141,7 +147,7 @@ def percent_grid(
         "zmax": 100,
         "xgap": 2,
         "ygap": 2,
-        "colorscale": scale or WRONG_TO_RIGHT,
+        "colorscale": scale,
         "showscale": False,
     }
     axis = {"type": "category", "showgrid": False, "dtick": 1}
@@ -151,7 +157,7 @@ def percent_grid(
         y=y,
         xaxis=axis | {"side": "top"},
         yaxis=axis | {"autorange": "reversed"},
-        height=110 + 33 * len(rows),
+        height=100 + 30 * len(rows),
     )
 
 
@@ -159,7 +165,7 @@ def confusion_figure(confusion: np.ndarray, classes: Sequence[str]) -> go.Figure
     """Of each true class's test windows, the per cent that got each name."""
     shares = 100 * confusion / np.maximum(confusion.sum(axis=1, keepdims=True), 1)
     return percent_grid(
-        np.where(confusion, shares, np.nan), classes, classes, x="Named as", y="True class", scale=scale
+        np.where(confusion, shares, np.nan), classes, classes, x="Named as", y="True class", scale=NONE_TO_ALL
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from threadpoolctl import threadpool_limits
 
 from bearing_core.data.builtin import BUILTIN, NotDownloaded
 from bearing_core.data.dataset import Dataset
@@ -21,6 +22,9 @@ from pages.common.settings import Settings
 from pages.common.text import as_typed, counted
 
 HERE = Path(__file__).parent
+
+# Our matrices are small: several BLAS threads per visitor would only fight over the cores.
+threadpool_limits(1)
 
 
 @dataclass(frozen=True)
