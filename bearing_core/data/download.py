@@ -74,7 +74,7 @@ def _fetch_one(record: Record, report: Callable[[int], None], timeout: float, re
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, requests.HTTPError):
+    if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"the server answered {error.response.status_code}"
     if isinstance(error, requests.RequestException):
         return "the connection failed or broke off"

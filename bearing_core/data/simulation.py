@@ -98,7 +98,7 @@ def _impacts(run: Run, chance: np.random.Generator) -> Floats:
         strength *= 1 + depth * np.cos(2 * np.pi * (passes * times + chance.random()))
     if run.location == "ball":
         strength[1::2] *= 0.6  # every other blow lands on the inner race, farther from the sensor
-    return np.bincount(np.rint(times * RATE).astype(int), strength, LENGTH)[:LENGTH]
+    return np.bincount(np.rint(times * RATE).astype(int), strength, LENGTH)[:LENGTH].astype(np.float64)
 
 
 def _shaft_harmonics(shaft: float, chance: np.random.Generator) -> Floats:

@@ -42,7 +42,8 @@ class Disturbance:
         return " and ".join(parts) + (" on both sides" if parts and self.side == "both" else "")
 
     def apply(self, windows: Floats, chance: np.random.Generator) -> Floats:
-        gains = np.exp(chance.uniform(*np.log(self.gain), size=(len(windows), 1)))
+        low, high = np.log(self.gain)
+        gains = np.exp(chance.uniform(low, high, size=(len(windows), 1)))
         if self.noise:
             noise = chance.standard_normal(windows.shape)
             if self.noise == "pink":

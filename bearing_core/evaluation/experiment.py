@@ -173,5 +173,5 @@ class Experiment:
                 raise InputError(f"{source.name}: {error}") from None
 
         # Keyed by the step, so that feature sets which differ only in their fitted steps share it.
-        key = ("measured", source, self.dataset.cut, type(step), str(vars(step)), self._noise_key(disturbed))
+        key = ("measured", source, self.dataset.cut, f"{type(step)}{vars(step)}", self._noise_key(disturbed))
         return self.dataset.memo.get(key, compute)

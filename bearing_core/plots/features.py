@@ -38,7 +38,8 @@ def counts_figure(window: Floats, k: int, *, colour: str) -> go.Figure:
     sizes, (counts,) = box_counts(window[np.newaxis])
     slopes = -np.gradient(np.log(counts), np.log(sizes))
     fit = np.polyfit(np.log(sizes), np.log(counts), 1)
-    labels = {"mode": "lines+markers+text", "text": [f"{slope:.2f}" for slope in slopes], "textposition": "top right"}
+    texts = [f"{slope:.2f}" for slope in slopes]
+    labels: dict[str, Any] = {"mode": "lines+markers+text", "text": texts, "textposition": "top right"}
     traces = [
         line(sizes, np.exp(np.polyval(fit, np.log(sizes))), f"One line: slope {-fit[0]:.2f}", NEUTRAL, dash="dot"),
         line(sizes, counts, "Counts, with local slopes", colour, cliponaxis=False, **labels),
@@ -66,7 +67,7 @@ def class_curves(
             traces.append(line(across, values, name, colour, width=1.3, mode="lines+markers", marker={"size": 4}))
             continue
         mean, spread = rows.mean(axis=0), rows.std(axis=0)
-        whiskers = {"error_y": {"array": spread}} if len(names) == 1 else {}
+        whiskers: dict[str, Any] = {"error_y": {"array": spread}} if len(names) == 1 else {}
         traces.append(band(positions, mean - spread, mean + spread, colour, legendgroup=name))
         traces.append(line(positions, mean, name, colour, mode="lines+markers", legendgroup=name, **whiskers))
     ticks = {"tickvals": positions, "ticktext": list(names)}
@@ -74,9 +75,9 @@ def class_curves(
 
 
 def _dots(points: Floats, labels: ArrayLike, colours: Mapping[str, str], marker: dict, **trace: Any) -> list[dict]:
-    names = np.asarray(labels)
+    names, (x, y) = np.asarray(labels), points.T
     return [
-        line(*points[names == label].T, plain(label), colours[label], mode="markers", marker=marker, **trace)
+        line(x[names == label], y[names == label], plain(label), colours[label], mode="markers", marker=marker, **trace)
         for label in dict.fromkeys(names.tolist())
     ]
 

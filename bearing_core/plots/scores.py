@@ -44,7 +44,7 @@ def _stretched(accuracy: ArrayLike) -> Floats:
 
 
 def _curve(shots: ArrayLike, accuracy: ArrayLike, name: str, colour: str, **trace: Any) -> dict[str, Any]:
-    hover = {"customdata": np.asarray(accuracy), "hovertemplate": "%{customdata:.1f} %"}
+    hover: dict[str, Any] = {"customdata": np.asarray(accuracy), "hovertemplate": "%{customdata:.1f} %"}
     return line(shots, _stretched(accuracy), name, colour, **hover, **trace)
 
 

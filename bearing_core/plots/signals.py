@@ -52,7 +52,7 @@ def waveform_figure(
         x="Time (s)",
         y=f"Amplitude ({unit_of(recording)})",
         xaxis={"range": [times[0], times[-1]]},
-        yaxis={"overlaying": "y2"},
+        yaxis={"overlaying": "y2", "tickmode": "auto"},
         yaxis2={"visible": False, "range": [0, 1], "fixedrange": True},
         showlegend=False,
     )

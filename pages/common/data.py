@@ -43,8 +43,8 @@ def _hosted(folder: str) -> Dataset:
 def dataset_for(settings: Settings) -> Dataset:
     if settings.dataset not in offered():
         raise InputError(
-            "This link is to recordings that are not here. Uploads stay with the browser tab that made them: "
-            "add yours on the Datasets page, or choose another data set in the sidebar."
+            "This link is to recordings that are not here. Uploads stay with the browser tab that made them, "
+            "until it is closed or reloaded."
         )
     if settings.dataset not in BUILTIN:
         own = st.session_state[OWN_DATASET] if settings.dataset == OWN else _hosted(os.environ[FOLDER_VARIABLE])

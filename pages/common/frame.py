@@ -16,7 +16,7 @@ from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS
 from bearing_core.plots.style import PART_COLOURS, class_colours
 from pages.common import controls, state
-from pages.common.data import dataset_for, download_button, first_choice
+from pages.common.data import dataset_for, download_button, first_choice, offered
 from pages.common.output import SIMULATED, Output
 from pages.common.settings import Settings
 from pages.common.text import as_typed, counted
@@ -98,10 +98,11 @@ def _dataset(settings: Settings) -> Dataset:
         st.button("Use the simulated rig instead", on_click=state.adopt, args=(settings.with_dataset("simulated"),))
     except InputError as error:
         st.error(as_typed(error), icon=":material/error:")
-        if settings != settings.with_dataset(settings.dataset):
-            st.button(
-                "Reset classes and windows", on_click=state.adopt, args=(settings.with_dataset(settings.dataset),)
-            )
+        # Either the options were at fault, or the data set itself.
+        afresh = settings.with_dataset(settings.dataset)
+        if afresh == settings or settings.dataset not in offered():
+            afresh = settings.with_dataset(first_choice())
+        st.button(f"Start afresh with {offered()[afresh.dataset]}", on_click=state.adopt, args=(afresh,))
     st.stop()
 
 

@@ -111,7 +111,7 @@ def _facts(entry: Entry, recording: Recording) -> list[str]:
     facts = [f"{recording.seconds:.1f} s at {recording.rate / 1000:g} kHz" + (f", {rpm:,.0f} rpm." if rpm else ".")]
     if entry.record and entry.record.grade:
         grade = entry.record.grade
-        facts.append(f"Smith and Randall's published grade is {grade}: {GRADES[grade]} from the envelope spectrum.")
+        facts.append(f"Smith and Randall's published grade for its envelope spectrum is {grade}: {GRADES[grade]}.")
     if recording.flaws:
         facts.append(f"Known flaws: {'; '.join(flaw.rstrip('.') for flaw in recording.flaws)}.")
     return facts
