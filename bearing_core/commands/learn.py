@@ -42,6 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
         _list_shots(KnowledgeBase.load(arguments.update))
         return 0
     path = arguments.output or arguments.update or DEFAULT_FILE
+    if path.suffix != SUFFIX and path.exists() and path != arguments.update:
+        raise InputError(f"{path} is another kind of file: to be written over, its name must end in {SUFFIX}.")
     if not arguments.output and not arguments.update and path.exists():
         raise InputError(f"{path} exists already: name the file to write with --output, or add to it with --update.")
     base = _updated(arguments) if arguments.update else _built(arguments)
@@ -72,18 +74,17 @@ def _built(arguments: argparse.Namespace) -> KnowledgeBase:
 
 
 def _updated(arguments: argparse.Namespace) -> KnowledgeBase:
-    base = KnowledgeBase.load(arguments.update)
+    base = old = KnowledgeBase.load(arguments.update)
     if arguments.window not in (None, base.window):
         raise InputError(f"{arguments.update} has windows of {base.window:,} samples, and all its shots must.")
-    base = base.without_shots(*arguments.remove_shot)
-    for label in arguments.remove_class:
-        base = base.without_class(label)
     if arguments.source and arguments.label:
         files = list(files_in(Path(arguments.source), defaults_of(arguments), FOLDER_LIMIT))
         base = base.add_files(arguments.label, files, shots=arguments.shots)
     elif arguments.source:
         base = base.add_dataset(_dataset(arguments), shots=arguments.shots)
-    return base.with_method(arguments.method or base.method)
+    # Removed last, since two classes must be left at every step. Shots were added at the end, so numbers still hold.
+    gone = [*arguments.remove_shot, *(place for label in arguments.remove_class for place in old.positions_of(label))]
+    return base.without_shots(*gone).with_method(arguments.method or base.method)
 
 
 def _list_shots(base: KnowledgeBase) -> None:

@@ -110,7 +110,10 @@ def examine(file: OwnFile, base: KnowledgeBase | None) -> Finding:
             (notes if verdict else problems).append(str(error))
     elif file.orders or not base:
         missing = " and ".join(["the shaft speed"] * (not recording.rpm) + ["the bearing"] * (not file.orders))
-        (notes if base else problems).append(f"The envelope needs {missing}{'' if base else ' of ' + file.name}.")
+        if base:
+            notes.append(f"The envelope was not examined: it needs {missing}.")
+        else:
+            problems.append(f"To diagnose {file.name}, give a knowledge base, or {missing}.")
     return Finding(file.name, verdict, evidence, file.facts, tuple(notes), " ".join(problems) or None, simulated)
 
 

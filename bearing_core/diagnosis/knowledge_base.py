@@ -15,11 +15,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import positive
+from bearing_core.data.archive import printable
 from bearing_core.data.bearings import PARTS, FaultOrders
 from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset
 from bearing_core.data.overlap import overlapping
 from bearing_core.data.own_files import OwnFile
-from bearing_core.data.recording import RATE_TOLERANCE, Recording
+from bearing_core.data.recording import Recording
 from bearing_core.data.units import in_unit, normalise_unit
 from bearing_core.diagnosis import storage
 from bearing_core.diagnosis.shots import (
@@ -30,11 +31,12 @@ from bearing_core.diagnosis.shots import (
     shots_of_recordings,
     shots_of_windows,
 )
-from bearing_core.diagnosis.verdict import Judge, Verdict
+from bearing_core.diagnosis.verdict import UNKNOWN, Judge, Verdict
 from bearing_core.errors import InputError
 from bearing_core.models import RECOMMENDED, Method
 
 DEFAULT_SHOTS = 10
+SAME_RATE = 0.01  # rates this close belong to one recorder, whose clock or time column is a little off
 LOWEST_RATE_SHARE = 0.2  # of the knowledge base's rate
 # Just below half the sampling rate a spectrum shows the recorder's filter rather than the machine.
 TRUSTED_BAND = 0.8
@@ -49,13 +51,13 @@ class KnowledgeBase:
     method: str = RECOMMENDED
     unit: str | None = None
     simulated: bool = False
-    _slower: dict[float, Judge] = field(default_factory=dict, init=False, repr=False)
+    _narrowed: dict[float, Judge] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         check_shots(self.shots)
         object.__setattr__(self, "rate", positive(self.rate, "The sampling rate"))
         object.__setattr__(self, "method", Method.parse(self.method).name)
-        object.__setattr__(self, "unit", normalise_unit(self.unit))
+        object.__setattr__(self, "unit", normalise_unit(self.unit and printable(self.unit)))
 
     def __repr__(self) -> str:
         return f"<Knowledge base: {self}>"
@@ -141,7 +143,7 @@ class KnowledgeBase:
         self, label: str, recordings: Sequence[tuple[Recording, FaultOrders | None]], shots: int, simulated: bool
     ) -> Self:
         for recording, _ in recordings:
-            if recording.rate < self.rate * (1 - RATE_TOLERANCE):
+            if recording.rate < self.rate * (1 - SAME_RATE):
                 raise InputError(
                     f"{recording.name or 'The recording'} is sampled at {recording.rate:,g} Hz, so it lacks the upper "
                     f"bands of shots at {self.rate:,g} Hz: build a new knowledge base at the lower rate."
@@ -150,10 +152,14 @@ class KnowledgeBase:
         added = shots_of_recordings(label, brought, self.window, shots, besides=self.shots)
         return replace(self, shots=self.shots + added, simulated=self.simulated or simulated)
 
-    def without_class(self, label: str) -> Self:
+    def positions_of(self, label: str) -> list[int]:
+        """Where a class's shots are in `shots`."""
         if label not in self.counts:
             raise InputError(f"The knowledge base has no class {label!r}; its classes are {', '.join(self.classes)}.")
-        return replace(self, shots=tuple(shot for shot in self.shots if shot.label != label))
+        return [position for position, shot in enumerate(self.shots) if shot.label == label]
+
+    def without_class(self, label: str) -> Self:
+        return self.without_shots(*self.positions_of(label))
 
     def without_shots(self, *positions: int) -> Self:
         """Without the shots at these positions in `shots`, counted from 0."""
@@ -171,23 +177,24 @@ class KnowledgeBase:
         brought = self._in_unit(recording)
         if recording.unit and brought.unit != normalise_unit(recording.unit):
             notes.append(f"Converted from {recording.unit} to the knowledge base's {self.unit}.")
-        judge = self._judge
-        if recording.rate < self.rate * (1 - 10 * RATE_TOLERANCE):
-            judge = self._judge_for_slower(recording)
+        judge = self._judge_for(recording)
+        if _differ(recording.rate, self.rate):
             notes.append(
                 f"The recording is sampled at {recording.rate:,g} Hz and the knowledge base at {self.rate:,g} Hz, so "
-                f"only the bands below {judge.rate / 2:,.0f} Hz were compared, in which classes may be more alike."
+                f"they were compared in the bands that both hold, below {judge.rate / 2:,.0f} Hz."
+                + " Classes may be more alike there."
+                * (recording.rate < self.rate)
             )
-        elif recording.rate > self.rate * (1 + 10 * RATE_TOLERANCE):
-            notes.append(f"Resampled from {recording.rate:,g} Hz to the knowledge base's {self.rate:,g} Hz.")
         if recording.seconds < judge.window / judge.rate:
             raise InputError(
                 f"{recording.name or 'The recording'} lasts {recording.seconds:.3g} s, less than the knowledge base's "
                 f"window of {self.window / self.rate:.3g} s."
             )
         verdict = judge.verdict(brought.at_rate(judge.rate), orders)
-        if verdict.label and verdict.why.label != verdict.label and not Method.parse(self.method).whole:
+        if verdict.label and verdict.why.label != verdict.label and self.method != RECOMMENDED:
             notes.append(f"The recommended method, whose signature is drawn, finds {verdict.why.label} closer.")
+        if verdict.headline == UNKNOWN and verdict.why.reason:
+            notes.append(str(verdict.why.reason))
         if own := overlapping([recording.samples, *(shot.samples for shot in self.shots)], only_with=0):
             notes.append(f"It holds {len(own)} of the knowledge base's own shots, so this is no independent test.")
         return replace(verdict, simulated=self.simulated, notes=tuple(notes))
@@ -195,19 +202,23 @@ class KnowledgeBase:
     def _in_unit(self, recording: Recording) -> Recording:
         return in_unit(recording, self.unit) if self.unit and normalise_unit(recording.unit) else recording
 
-    def _judge_for_slower(self, recording: Recording) -> Judge:
-        """Upsampling would leave the upper bands empty, so the shots come down to the bands that both hold."""
+    def _judge_for(self, recording: Recording) -> Judge:
+        """At another rate, the shots and the recording both come down to the bands that both hold unfiltered."""
+        if not _differ(recording.rate, self.rate):
+            return self._judge
         lowest = self.rate * max(LOWEST_RATE_SHARE, SHORTEST_WINDOW / self.window / TRUSTED_BAND)
-        if recording.rate < lowest:
+        if recording.rate < min(lowest, self.rate):
             raise InputError(
                 f"{recording.name or 'The recording'} is sampled at {recording.rate:,g} Hz, too slowly for a knowledge "
                 f"base at {self.rate:,g} Hz: it needs at least {min(lowest, self.rate):,.0f} Hz."
             )
-        rate = TRUSTED_BAND * recording.rate
-        if not (judge := self._slower.get(rate)):
+        if lowest > self.rate:
+            return self._judge  # its windows are too short to lose any samples
+        rate = TRUSTED_BAND * min(recording.rate, self.rate)
+        if not (judge := self._narrowed.get(rate)):
             shots = [replace(s, samples=Recording(s.samples, self.rate).at_rate(rate).samples) for s in self.shots]
-            self._slower.clear()  # a batch mostly has one rate
-            judge = self._slower[rate] = Judge(Method.parse(self.method), shots, rate)
+            self._narrowed.clear()  # a batch mostly has one rate
+            judge = self._narrowed[rate] = Judge(Method.parse(self.method), shots, rate)
         return judge
 
     def to_bytes(self) -> bytes:
@@ -261,6 +272,10 @@ class KnowledgeBase:
             raise InputError(
                 f"{name} uses the method {method[:50]!r}, which this version of Bearing Lab lacks, so update it."
             ) from None
+
+
+def _differ(rate: float, other: float) -> bool:
+    return abs(rate / other - 1) > SAME_RATE
 
 
 def _entry(described: object, key: str, *kinds: type) -> Any:

@@ -37,7 +37,7 @@ def votes_figure(verdict: Verdict, colours: Mapping[str, str]) -> go.Figure:
         traces,
         x="Time in the recording (s)",
         y="Vote",
-        height=110 + 30 * len(ticks),
+        height=120 + 30 * len(ticks),
         barmode="overlay",
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 12, "b": 8},
@@ -45,7 +45,7 @@ def votes_figure(verdict: Verdict, colours: Mapping[str, str]) -> go.Figure:
         yaxis={
             "tickvals": list(range(len(ticks))),
             "ticktext": ticks,
-            "range": [len(ticks) - 0.5, -0.8],
+            "range": [len(ticks) + 0.1, -0.5],
             "showgrid": False,
         },
     )

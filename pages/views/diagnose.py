@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import streamlit as st
 
 from bearing_core.data.own_files import OwnFile
+from bearing_core.data.own_table import Details
 from bearing_core.diagnosis import example
 from bearing_core.diagnosis.findings import Finding, examine
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
-from pages.common.text import as_typed, counted
-from pages.views.diagnose_build import BUILD_TAB, change, describe, go_to, open_saved, show_refusal
+from pages.common.text import as_typed
+from pages.views.diagnose_build import BUILD_TAB, SHOWING_EXAMPLE, change, describe, go_to, open_saved, show_refusal
 from pages.views.diagnose_results import show_findings
 from pages.views.own_session import Visitor, this_visitor
-from pages.views.own_widgets import details_for_all, file_table, remove_buttons, shelf_uploader
+from pages.views.own_widgets import file_table, machine_inputs, remove_buttons, shelf_uploader, signal_inputs
 
 KEY = "unknown"
-SHOWING_EXAMPLE = "showing-example"
 
 
 @st.cache_resource(show_spinner="Simulating three machines")
@@ -44,22 +44,23 @@ def diagnose() -> None:
                 "Try an example", type="primary", on_click=_show_example, args=(True,), icon=":material/play_arrow:"
             )
             st.caption("It uses a simulated rig, so it needs no files.")
-    first, second, third = st.columns([5, 5, 6], border=True)
+    first, second, third = st.columns(3, border=True)
     with first:
         st.markdown("**1. What to diagnose**")
         shelf_uploader("Recordings, or a zip of them", KEY, shelf)
-        if shelf.uploads:
-            st.caption(f"{counted(len(shelf.uploads), 'file')} here.")
+        with st.container(horizontal=True):
+            signal = signal_inputs(KEY, shelf) if shelf.uploads else Details()
     with second:
         st.markdown("**2. Labelled examples**, to name a class")
         _knowledge_base(visitor)
     with third:
         st.markdown("**3. Speed and bearing**, to locate a fault")
-        defaults = details_for_all(KEY, shelf)
+        with st.container(horizontal=True):
+            defaults = signal.over(machine_inputs(KEY))
+        st.caption("Either step 2 or step 3 is enough. With both, each answer checks the other.")
     with visitor.lock:
         files = visitor.files(shelf, defaults)
     if not files:
-        st.caption("Either step 2 or step 3 is enough. With both, each answer checks the other.")
         return
 
     with st.expander("Rate, speed, bearing or channel for single files"):

@@ -21,11 +21,11 @@ from pages.views.own_session import this_visitor
 from pages.views.own_widgets import uploader, warn
 
 TAB, DIAGNOSE_TAB, BUILD_TAB = "tab", "Diagnose", "Build a knowledge base"
-REFUSAL = "knowledge-base-refusal"
+REFUSAL, SHOWING_EXAMPLE = "knowledge-base-refusal", "showing-example"
 
 
 def go_to(tab: str) -> None:
-    st.session_state[TAB] = tab
+    st.session_state.update({TAB: tab, SHOWING_EXAMPLE: False})
 
 
 def change(make: Callable[[], KnowledgeBase | None]) -> None:
@@ -103,7 +103,8 @@ def _choose_shots() -> None:
         return
     with st.container(horizontal=True):
         st.button(
-            "Build a new one" if base else "Build",
+            f"Build {'anew ' * bool(base)}from “{as_typed(dataset.title)}”",
+            key="build",
             type="secondary" if base else "primary",
             on_click=change,
             args=(lambda: KnowledgeBase.from_dataset(dataset, shots=shots, method=method),),

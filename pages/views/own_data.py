@@ -16,7 +16,7 @@ from pages.common.output import CHART_CONFIG
 from pages.common.settings import OWN
 from pages.common.text import as_typed, counted
 from pages.views.own_session import Visitor, this_visitor, visitor_limit
-from pages.views.own_widgets import details_for_all, file_table, remove_buttons, shelf_uploader, warn
+from pages.views.own_widgets import file_table, machine_inputs, remove_buttons, shelf_uploader, signal_inputs, warn
 
 KEY = "labelled"
 
@@ -32,7 +32,8 @@ def own_data() -> None:
             f"There is room for {megabytes(visitor_limit())}, kept until you close or reload this browser tab."
         )
         return
-    defaults = details_for_all(KEY, shelf)
+    with st.container(horizontal=True):
+        defaults = signal_inputs(KEY, shelf).over(machine_inputs(KEY))
     with visitor.lock:
         files = visitor.files(shelf, defaults)
     file_table(KEY, shelf, files, COLUMNS)

@@ -83,21 +83,27 @@ def _channels(shelf: Shelf, *, least: int) -> list[str]:
     return list(dict.fromkeys(names))[:MOST_CHANNELS]
 
 
-def details_for_all(key: str, shelf: Shelf) -> Details:
-    """What applies to every file that does not say otherwise."""
+def _kept(key: str, name: str) -> dict:
+    return {"key": f"{key}-{name}", "persist_state": "session", "width": 160}
 
-    def kept(name: str) -> dict:
-        return {"key": f"{key}-{name}", "persist_state": "session", "width": 170}
 
-    number = partial(st.number_input, min_value=0.001, max_value=1e8, value=None, step=100.0, format="%g")
-    with st.container(horizontal=True):
-        rate = number("Sampling rate (Hz)", placeholder="From the file", **kept("rate"))
-        rpm = number("Shaft speed (rpm)", placeholder="From the file", **kept("rpm"))
-        bearing = st.text_input("Bearing", placeholder="Such as 6205", help=BEARING_HELP, **kept("bearing"))
-        unit = st.selectbox("Unit", ACCELERATION, index=None, placeholder="From the file", **kept("unit"))
-        channels = _channels(shelf, least=2)
-        channel = st.selectbox("Channel", channels, index=None, **kept("channel")) if channels else None
-    details = Details(rate=rate, rpm=rpm, unit=unit, channel=channel)
+def _number(label: str, key: str, name: str) -> float | None:
+    return st.number_input(label, 0.001, 1e8, None, 100.0, "%g", placeholder="From the file", **_kept(key, name))
+
+
+def signal_inputs(key: str, shelf: Shelf) -> Details:
+    """The rate, unit and channel of every file that does not say its own."""
+    rate = _number("Sampling rate (Hz)", key, "rate")
+    unit = st.selectbox("Unit", ACCELERATION, index=None, placeholder="From the file", **_kept(key, "unit"))
+    channels = _channels(shelf, least=2)
+    channel = st.selectbox("Channel", channels, index=None, **_kept(key, "channel")) if channels else None
+    return Details(rate=rate, unit=unit, channel=channel)
+
+
+def machine_inputs(key: str) -> Details:
+    """The speed and bearing of every file that does not say its own."""
+    details = Details(rpm=_number("Shaft speed (rpm)", key, "rpm"))
+    bearing = st.text_input("Bearing", placeholder="Such as 6205", help=BEARING_HELP, **_kept(key, "bearing"))
     try:
         return details.with_cells({"bearing": bearing[:MOST_TYPED]}).checked()
     except InputError as error:
