@@ -36,6 +36,7 @@ def names_in(dataset):
         ("900rpm/a.csv 900rpm/b.csv 1200rpm/a.csv", "a b a"),
         ("IR2_600.mat IR2_900.mat IR5_600.mat Normal_600.mat", "IR2 IR2 IR5 Normal"),
         ("worn1.csv worn2.csv new_900rpm_run3.csv", "worn worn new"),
+        ("a(1).csv a(2).csv b(M8).csv", "a a b(M8)"),
         ("97.mat 105.mat", "97 105"),
         ("rec1.csv rec2.csv", "rec1 rec2"),
     ],
@@ -57,7 +58,7 @@ def test_a_class_names_a_part_only_when_it_is_plain(label, part):
 
 
 def test_a_folder_and_its_zip_give_the_same_private_data_set(tmp_path):
-    litter = {"__MACOSX/inner/._a.wav": b"x", "inner/.hidden.csv": b"x", "photo.jpg": b"x"}
+    litter = {"__MACOSX/inner/._a.wav": b"x", "inner/.hidden.csv": b"x", "photo.jpg": b"x", "README.txt": b"x"}
     write(tmp_path, {"rig.zip": zipped(labelled() | litter)})
     folder, packed = load_dataset(write(tmp_path / "rig", labelled() | litter)), load_dataset(tmp_path / "rig.zip")
     assert folder.classes == packed.classes == ("healthy", "inner", "outer")
@@ -213,8 +214,9 @@ def test_a_slip_in_the_table_is_named(tmp_path, table, message):
         load_dataset(write(tmp_path, labelled() | {"recordings.csv": table}))
 
 
-def test_a_row_for_no_file_is_pointed_out(tmp_path):
-    dataset = load_dataset(write(tmp_path, labelled() | {"recordings.csv": "file,class\niner/a.wav,x"}))
+@pytest.mark.parametrize("heading", ["class", "specimen"])
+def test_a_row_for_no_file_is_pointed_out(tmp_path, heading):
+    dataset = load_dataset(write(tmp_path, labelled() | {"recordings.csv": f"file,{heading}\niner/a.wav,x"}))
     assert "'iner/a.wav', which names no one file" in dataset.notes[0]
 
 

@@ -17,6 +17,7 @@ from bearing_core.errors import InputError
 
 MAX_FILES = 5000
 MAX_MEMBERS = 4 * MAX_FILES  # a zip also lists folders, and what an operating system leaves in them
+LONGEST_NAME = 250  # a zip allows 65,535 characters
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError, OverflowError)
 
 
@@ -28,7 +29,7 @@ class Entry:
     fetch: Callable[[], Path | bytes]
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "name", printable(self.name))
+        object.__setattr__(self, "name", printable(self.name[-LONGEST_NAME:]))
 
 
 def megabytes(size: float) -> str:
@@ -95,6 +96,7 @@ def _listed_members(source: Path | bytes) -> int:
 def _wanted(name: str) -> bool:
     path = PurePosixPath(name)
     litter = any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
+    litter |= path.stem.lower() in ("readme", "licence", "license")
     return not litter and not name.endswith("/") and path.suffix.lower() in SUFFIXES
 
 

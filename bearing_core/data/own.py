@@ -65,7 +65,7 @@ def load_folder(
     for file in files_in(path, defaults, limit):
         label = file.details.label or ""
         labels[label.casefold()] = label
-        if label and (wanted is None or label.casefold() in wanted):
+        if file.details.label != "" and (wanted is None or label.casefold() in wanted):
             files.append(file)
             size += file.recording.samples.nbytes if file.recording else 0
             _check_answered(file)
@@ -103,7 +103,9 @@ def own_dataset(
     """The files that have a class, at one rate and in one unit. Its notes say what was changed or left out."""
     unusable: list[str] = []
     kept: Kept = []
-    for file in sorted((file for file in files if file.details.label), key=lambda file: natural_order(file.name)):
+    for file in sorted(files, key=lambda file: natural_order(file.name)):
+        if file.details.label == "":
+            continue
         _check_answered(file)
         if not file.recording:
             unusable.append(f"Left out: {file.problem}")

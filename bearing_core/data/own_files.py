@@ -100,8 +100,7 @@ def files_in(path: Path, defaults: Details, limit: int) -> Iterator[OwnFile]:
     names = [entry.name for entry in entries]
     listed: dict[str, Details] = {}
     for table in tables:
-        folder = table.name.removesuffix(Path(table.name).name)
-        listed |= {folder + name: details for name, details in read_table(table).items()}
+        listed |= read_table(table)
     stated, unmatched = match_rows(listed, names)
     proposed = propose_classes(names)
     for entry in entries:

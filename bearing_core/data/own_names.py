@@ -15,7 +15,7 @@ _PART_WORDS = {
 }
 _CONDITION = r"(?i)(?<![\d.])(\d+(?:\.\d+)?)[ _-]?{}(?![a-z])"
 _ANY_CONDITION = _CONDITION.format("(?:rpm|hp|k?hz)")
-_COUNTER = r"(?i)(?:[ _.-]+(?:run|take|trial|rep|part)?[ _-]?)?\(?\d+\)?$"
+_COUNTER = r"(?i)(?:[ _.-]+(?:run|take|trial|rep|part)?[ _-]?)?(?:\(\d+\)|\d+)$"
 
 
 def part_named(label: str) -> str | None:

@@ -85,7 +85,7 @@ def is_table(name: str) -> bool:
 
 
 def read_table(entry: Entry) -> dict[str, Details]:
-    """The rows of a table, by the files that they name."""
+    """The rows of a table, by the files that they name from the table's own folder."""
     source = entry.fetch()
     with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as stream:
         content = stream.read(TABLE_BYTES + 1)
@@ -104,14 +104,14 @@ def read_table(entry: Entry) -> dict[str, Details]:
             f"{entry.name} is taken for the table of files, so it needs the column file and any of "
             f"{', '.join(COLUMNS)}; its first line is {', '.join(heading)[:100]!r}."
         )
-    table = {}
+    table, folder = {}, entry.name.removesuffix(PurePosixPath(entry.name).name)
     for row in rows:
         cells = {column: _as_typed(cell) for column, cell in zip(columns, row, strict=False) if column}
         try:
             if any(row[len(columns) :]):
                 raise InputError("It has more cells than the heading: put quotes round a cell that holds commas.")
             if name := cells.pop("file", "").strip().replace("\\", "/"):
-                table[name] = Details().with_cells(cells)
+                table[folder + name.removeprefix(folder)] = Details().with_cells(cells)
         except InputError as error:
             raise InputError(f"{entry.name}, in the row of {row[0][:60]!r}: {error}") from None
     return table

@@ -69,13 +69,16 @@ def _outcome(visitor: Visitor, files: Sequence[OwnFile]) -> None:
     elif dataset := visitor.dataset:
         st.success(
             f"Every page can now use your {counted(len(dataset.sources), 'recording')}: "
-            f"{len(dataset.classes)} classes, in windows of {dataset.window:,} samples at {dataset.rate:,g} Hz. "
-            + as_typed(" ".join(dataset.notes)),
+            f"{len(dataset.classes)} classes, in windows of {dataset.window:,} samples at {dataset.rate:,g} Hz.",
             icon=":material/check_circle:",
         )
+        if dataset.notes:
+            st.info("  \n".join(map(as_typed, dataset.notes)), icon=":material/info:")
     else:
         st.info(as_typed(visitor.dataset_problem), icon=":material/help:")
-    warn([file.problem for file in files if file.problem and not file.answerable and not file.details.label])
+    if not visitor.dataset:
+        unread = (file.problem for file in files if file.problem and not file.answerable)
+        warn([problem for problem in unread if problem not in str(visitor.dataset_problem)])
 
 
 def _preview(visitor: Visitor, files: Sequence[OwnFile]) -> None:

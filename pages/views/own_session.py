@@ -7,7 +7,6 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
@@ -65,12 +64,12 @@ class Shelf:
             self.stated.pop(name, None)
         self.edition += 1
 
-    def free_name(self, name: str) -> str:
-        """A second file of the same name gets a number, unless the first could not be read."""
-        path, number = PurePosixPath(name), 1
-        while name in self.uploads and not isinstance(self.uploads[name].contents, str):
+    def name_for(self, name: str, digest: bytes) -> str:
+        """Another file of the same name gets a number, unless the first could not be read."""
+        (stem, dot, suffix), number = name.rpartition("."), 1
+        while (there := self.uploads.get(name)) and there.digest != digest and not isinstance(there.contents, str):
             number += 1
-            name = str(path.with_name(f"{path.stem} ({number}){path.suffix}"))
+            name = f"{stem} ({number}){dot}{suffix}"
         return name
 
 
@@ -158,9 +157,9 @@ class Visitor:
             content = entry.fetch()
             assert isinstance(content, bytes)
             digest = hashlib.sha256(content).digest()
-            if entry.name in shelf.uploads and shelf.uploads[entry.name].digest == digest:
+            name = shelf.name_for(entry.name, digest)
+            if name in shelf.uploads and shelf.uploads[name].digest == digest:
                 return
-            name = shelf.free_name(entry.name)
             contents = open_entry(Entry(name, lambda: content), visitor_limit())
             if isinstance(contents, FileContents):
                 self.claim(name, (channel.samples for channel in contents.channels))
@@ -213,9 +212,14 @@ class Visitor:
     def adopt(self, base: KnowledgeBase | None) -> None:
         """The one before is kept, so that a slip can be undone."""
         with self.lock:
-            self.previous_base = None
-            self.claim("the knowledge base", (shot.samples for shot in base.shots) if base else ())
+            before = self.previous_base, self.base
             self.previous_base, self.base = self.base, base
+            try:
+                if base:
+                    self.claim("the knowledge base", ())
+            except NoRoom:
+                self.previous_base, self.base = before
+                raise
             self.findings.clear()
 
     def open_base(self, name: str, content: bytes) -> None:

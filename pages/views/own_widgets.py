@@ -9,7 +9,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
-from bearing_core.data.archive import printable
+from bearing_core.data.archive import LONGEST_NAME, printable
 from bearing_core.data.bearings import GEOMETRIES
 from bearing_core.data.own import LONGEST_LABEL
 from bearing_core.data.own_files import OwnFile
@@ -45,7 +45,7 @@ def uploader(label: str, key: str, take: Take, *, many: bool = True, help: str =
         with visitor.lock:
             visitor.turns[key] += 1
             refusals = visitor.refusals[key] = []
-            reading = take([(printable(file.name[-MOST_TYPED:]), file.getvalue()) for file in uploads], refusals)
+            reading = take([(printable(file.name[-LONGEST_NAME:]), file.getvalue()) for file in uploads], refusals)
             try:
                 for name in reading:
                     status.caption(f":material/hourglass_top: Reading {as_typed(name)}")
@@ -139,6 +139,9 @@ def file_table(key: str, shelf: Shelf, files: Sequence[OwnFile], columns: Sequen
             "specimen": text("Specimen", help="Which physical bearing this is, for the test on unseen bearings."),
         },
     )
+    if shelf.listed:
+        first, more = next(iter(shelf.listed)), f" and {len(shelf.listed) - 1} more" * (len(shelf.listed) > 1)
+        st.caption(f"Your table also lists {as_typed(first)}{more}, which no one file here answers to.")
 
 
 def remove_buttons(key: str, shelf: Shelf, name: str) -> None:
