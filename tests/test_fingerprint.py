@@ -85,6 +85,12 @@ def test_a_change_of_speed_is_recovered(change):
     assert fitted({"a": [lines(1)]}).explain(lines(1 + change)).speed_change[0] == pytest.approx(change, abs=0.003)
 
 
+def test_chance_ripples_are_not_taken_for_a_change_of_speed():
+    model = fitted({"a": rows(Machine().ring(Machine().white()))[:1]})
+    queries = rows(Machine().ring(Machine(seed=1, seconds=10).white()))
+    assert np.mean([model.explain(query).speed_change[0] != 0 for query in queries]) < 0.1
+
+
 @pytest.mark.parametrize("length", [256, 1000, 2048, 16_384])
 @pytest.mark.parametrize("part", FAULTS)
 def test_one_shot_is_enough_at_any_window_length(part, length):

@@ -23,10 +23,11 @@ FLOOR_STEPS, FIT_STEPS = 4, 2
 TILT_FEE = 0.02
 SPEED_FEE = 0.01
 RARITY_FEE = 0.02  # so that one odd shot does not catch the windows of other classes
-# These two only settle what chance would otherwise decide, so they are shares of the query's scatter.
+# These only settle what chance would otherwise decide, so they are shares of the query's scatter.
 MASK_FEE = 0.6  # noise can hide any signature, so one that needs no hiding is the likelier
 MOSTLY_HIDDEN = 0.8  # the most that a signature with no features is charged for
 BEAT_FEE = 0.4  # faults that ring the same resonances differ in their beat; but so does one fault at two speeds
+LUCKY_MOVE = 0.2  # a move must also save this share of the scatter
 CHANCE_LIKENESS = 0.4  # unrelated beats seldom correlate better
 
 
@@ -55,11 +56,8 @@ def robust_square(residual: Singles) -> Singles:
 
 def match(queries: Spectra, signatures: Signatures) -> Match:
     bands = bands_of(queries.plain.shape[1])
-    plain, levelled, stored = (
-        log_levels(queries.plain),
-        log_levels(queries.levelled),
-        log_levels(signatures.spectra.levelled),
-    )
+    plain, levelled = log_levels(queries.plain), log_levels(queries.levelled)
+    stored = log_levels(signatures.spectra.levelled)
 
     # Noise fills the gaps between impacts, and levelling then no longer does to the query what it did to the shots.
     power = np.exp(plain)
@@ -70,7 +68,9 @@ def match(queries: Spectra, signatures: Signatures) -> Match:
     floor, most = _noise_floor(query, bands)
     noise, tilt, visible, unmoved = _adapt(query, shape, floor, most, bands)
     move, change, saving = _move_lines(unmoved, visible, signatures.line_moves)
-    moves = saving > SPEED_FEE
+    # Among twenty moves, one will line up some of the two spectra's chance ripples.
+    luck = LUCKY_MOVE * np.sqrt(np.outer(signatures.spectra.scatter, queries.scatter)) / DB**2
+    moves = saving > SPEED_FEE + luck
     residual = unmoved - move * moves[..., None]
     misfit = robust_square(residual @ bands.favour_detail)
 
