@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from pages.common.frame import run_page
+from pages.common.frame import ICON, run_page
 
-st.set_page_config(page_title="Bearing Lab", page_icon=":material/motion_mode:", layout="wide")
+st.set_page_config(page_title="Bearing Lab", page_icon=ICON, layout="wide")
+st.logo(ICON, size="large")
 run_page(
     st.navigation(
         [

@@ -89,6 +89,13 @@ def visit(page, url):
     settle(page)
 
 
+def go_to(page, title):
+    """Follows the page's link in the navigation bar."""
+    page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).click()
+    page.locator("h1", has_text="Bearing Lab" if title == "Start" else title).wait_for()
+    settle(page)
+
+
 def errors_on(page):
     shown = page.locator('[data-testid="stException"], [data-testid="stAlertContentError"], [role="dialog"]')
     return shown.all_inner_texts()

@@ -4,15 +4,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import PAGES, errors_on, serving, settle, visit, visitor
+from tests.browser import PAGES, errors_on, go_to, serving, settle, visit, visitor
 
 TITLES = ("Start", "Datasets", "Features", "Knowledge base", "Compare", "Few-shot", "Papers", "Diagnose")
-
-
-def go_to(page, title):
-    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
-    page.get_by_role("heading", name="Bearing Lab" if title == "Start" else title, exact=True).wait_for()
-    settle(page)
 
 
 def test_a_cold_server_shows_the_comparison_and_every_page(real_data, browser):
@@ -43,7 +37,7 @@ def test_any_page_can_be_the_first_that_a_cold_server_is_asked_for(no_recordings
     with serving(no_recordings) as server:
         page = visitor(browser)
         visit(page, f"{server.url}{path}?draws=1&methods=box:gra")
-        assert page.locator("h1").inner_text() == TITLES[PAGES.index(path)]
+        assert page.locator("h1").inner_text().startswith(TITLES[PAGES.index(path)])
         assert page.get_by_test_id("stTopNavLink").count() >= len(TITLES) and not errors_on(page)
 
 
@@ -55,6 +49,21 @@ def test_the_server_listens_on_loopback_and_the_page_calls_no_one_else(no_record
         listening = {link.laddr.ip for link in psutil.Process(server.pid).net_connections() if link.status == "LISTEN"}
         assert listening and listening <= {"127.0.0.1", "::1"}
         assert [route.request.url for route in elsewhere] == []
+
+
+def test_the_controls_show_the_same_settings_on_every_page(no_recordings, browser):
+    with serving(no_recordings) as server:
+        page = visitor(browser)
+        visit(page, f"{server.url}compare?draws=1&features=rms&test=later-in-time")
+        page.get_by_role("slider", name="Shots per class").press("ArrowRight")
+        page.get_by_text("with 4 shots").wait_for()
+        for title in ("Knowledge base", "Diagnose", "Compare", "Knowledge base"):
+            go_to(page, title)
+            if title != "Diagnose":
+                names = ("Data set", "Features", "Test")
+                shown = [page.get_by_role("combobox", name=name, exact=True).input_value() for name in names]
+                assert shown == ["Simulated rig", "Loudness (RMS)", "Later in time"]
+                assert page.get_by_role("slider", name="Shots per class").input_value() == "4"
 
 
 def answer(page):

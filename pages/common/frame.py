@@ -22,6 +22,7 @@ from pages.common.settings import Settings
 from pages.common.text import as_typed, counted
 
 HERE = Path(__file__).parent
+ICON = str(HERE / "icon.svg")  # our own file, since a built-in icon would be fetched from a font server
 
 # Our matrices are small: several BLAS threads per visitor would only fight over the cores.
 threadpool_limits(1)

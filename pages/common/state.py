@@ -46,11 +46,14 @@ def synchronise(default_dataset: Callable[[], str]) -> None:
 def bound(name: str, shown: Any = None, *, apply: Callable[[Any], None] | None = None) -> dict[str, Any]:
     """The arguments that tie a widget to a setting. `shown` is its value here, where that is not the setting's."""
     key, value = f"set-{name}", getattr(current(), name) if shown is None else shown
-    if key not in st.session_state or st.session_state[key] != value:
+    # Set on every run, or on another page the widget would show its own default. The one just moved is spared,
+    # since the visitor may be moving it still.
+    if st.session_state.pop(f"moved-{name}", None) != (value,):
         st.session_state[key] = value
 
     def on_change() -> None:
         chosen = st.session_state[key]
+        st.session_state[f"moved-{name}"] = (chosen,)
         if apply:
             apply(chosen)
         else:

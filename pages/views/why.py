@@ -7,7 +7,7 @@ import streamlit as st
 from bearing_core.classifiers import AGRA, GRA
 from bearing_core.models import RECOMMENDED, Method
 from bearing_core.plots.envelope import rhythm_figure
-from bearing_core.plots.fingerprint import why_figure
+from bearing_core.plots.fingerprint import why_caption, why_figure
 from bearing_core.plots.knowledge import grades_figure
 from pages.common.text import as_typed
 from pages.views.drawn import Drawn
@@ -57,7 +57,9 @@ def why(drawn: Drawn) -> None:
     left, right = st.columns([3, 2])
     with left:
         if drawn.method.name == RECOMMENDED:
-            show.chart(why_figure(model.explain(query[0]), show.colours))
+            explanation = model.explain(query[0])
+            show.chart(why_figure(explanation, show.colours))
+            st.caption(why_caption(explanation))
         else:
             show.chart(rhythm_figure(model, query[0], colours=show.colours))
     with right:
