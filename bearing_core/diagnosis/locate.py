@@ -12,7 +12,7 @@ from bearing_core.data.bearings import PART_TITLES, PARTS, FaultOrders
 from bearing_core.diagnosis.combs import THRESHOLD, Comb, Line, combs_of, top_order
 from bearing_core.diagnosis.survey import survey
 from bearing_core.errors import InputError
-from bearing_core.features.envelope import as_orders
+from bearing_core.features.envelope import as_orders, check_rate
 
 LEAST_TURNS = 10
 # A long recording is judged in stretches, each short enough for the speed to hold and to fit in memory.
@@ -63,19 +63,19 @@ def _checked(samples: ArrayLike) -> NDArray[np.floating]:
         raise InputError(
             f"The samples must be one channel of real numbers, not {signal.dtype} of shape {signal.shape}."
         )
-    if len(signal) and not np.isfinite([signal.min(), signal.max()]).all():
-        raise InputError(f"Sample {np.isfinite(signal).argmin() + 1:,} is missing or infinite (NaN or inf).")
+    if len(signal) > 1:
+        low, high = signal.min(), signal.max()
+        if not np.isfinite([low, high]).all():
+            raise InputError(f"Sample {np.isfinite(signal).argmin() + 1:,} is missing or infinite (NaN or inf).")
+        if low == high:
+            raise InputError(f"The recording holds no vibration: every sample is {low + 0:g}.")
     return signal
 
 
 def _stretches(count: int, *, rate: float, rpm: float, orders: FaultOrders) -> list[slice]:
     """Equal stretches that cover the recording, or for a long one are spread evenly over it."""
     per_turn = rate * 60 / rpm
-    if per_turn < 2 * top_order(orders):
-        raise InputError(
-            f"At {rpm:g} rpm this bearing's fault frequencies and their harmonics need a sampling rate of at least "
-            f"{top_order(orders) * rpm / 30:,.0f} Hz, not {rate:g} Hz."
-        )
+    check_rate(rate, rpm=rpm, highest=top_order(orders) * rpm / 60)
     if count < LEAST_TURNS * per_turn:
         raise InputError(
             f"The recording is too short to locate a fault: {count / rate:.3g} s at {rpm:g} rpm is "
@@ -100,11 +100,13 @@ def _judge(
     best = [max(combs[part], key=lambda comb: comb.score) for part in PARTS]
     strongest = max((comb for part in PARTS for comb in combs[part]), key=lambda comb: comb.strength)
     location, shown, summary = _verdict(best, strongest)
+    if location and not measured.shaft_measured:
+        summary += ", if the stated speed is right"
     lines = shown.lines if location else ()
     low, high = measured.bands[shown.row]
     return FaultEvidence(
         location=location,
-        summary=summary,
+        summary=f"{summary}.",
         scores={comb.part: comb.score for comb in best},
         threshold=THRESHOLD,
         rpm=measured.shaft * measured.bin_hz * 60 if measured.shaft_measured else rpm,
@@ -113,7 +115,7 @@ def _judge(
         band=(low * rate / 2, high * rate / 2),
         whitened=bool(measured.whitened[shown.row]),
         stretch=(stretch.start / rate, stretch.stop / rate),
-        frequencies=np.arange(measured.power.shape[1]) * measured.bin_hz,
+        frequencies=np.arange(measured.power.shape[1], dtype=np.float64) * measured.bin_hz,
         spectrum=np.sqrt(measured.power[shown.row]),
         harmonics=tuple(line for line in lines if not line.sideband),
         sidebands=tuple(line for line in lines if line.sideband),
@@ -121,20 +123,20 @@ def _judge(
 
 
 def _verdict(best: list[Comb], strongest: Comb) -> tuple[str | None, Comb, str]:
-    """The part to name, the comb to show, and the sentence that explains both."""
+    """The part to name, the comb to show, and the sentence that explains both, without its full stop."""
     ranked = sorted(best, key=lambda comb: -comb.score)
     passed = [comb for comb in ranked if comb.score >= THRESHOLD]
     # Damage to any other part also beats with the cage, which carries the balls past it.
     passed = [comb for comb in passed if comb.part != "cage"] or passed
     if len(passed) > 1 and passed[0].score < CLEAR_WIN * passed[1].score:
         both = " and the ".join(_title(comb.part) for comb in passed[:2])
-        return None, passed[0], f"No part is named: the rhythms of the {both} are about equally clear."
+        return None, passed[0], f"No part is named: the rhythms of the {both} are about equally clear"
     if passed:
         return passed[0].part, passed[0], _finding(passed[0])
     if strongest.strength >= THRESHOLD:
         doubt = f"fits the {_title(strongest.part)} but cannot be told from {strongest.lookalike}"
-        return None, strongest, f"No part is named: a rhythm at {strongest.hertz:.1f} Hz {doubt}."
-    return None, ranked[0], "No part is named: no fault frequency stands out with its harmonics in any band."
+        return None, strongest, f"No part is named: a rhythm at {strongest.hertz:.1f} Hz {doubt}"
+    return None, ranked[0], "No part is named: no fault frequency stands out with its harmonics in any band"
 
 
 def _finding(comb: Comb) -> str:
@@ -142,7 +144,7 @@ def _finding(comb: Comb) -> str:
     found = f"{len(comb.lines) - sidebands} harmonics"
     if sidebands:
         found += f" and {sidebands} sideband{'s' * (sidebands > 1)}"
-    return f"{PART_TITLES[comb.part]}: impacts repeat at {comb.hertz:.1f} Hz, its fault frequency, with {found}."
+    return f"{PART_TITLES[comb.part]}: impacts repeat at {comb.hertz:.1f} Hz, its fault frequency, with {found}"
 
 
 def _title(part: str) -> str:
@@ -159,6 +161,6 @@ def _agreed(stretches: list[FaultEvidence]) -> FaultEvidence:
     shown = next(evidence for evidence in clearest if evidence.location == part)
     share = f"{count} of the {len(stretches)} stretches examined"
     if 3 * count >= len(stretches) and count >= 2 * (votes.total() - count):
-        return replace(shown, summary=f"{shown.summary.removesuffix('.')}, in {share}.")
+        return replace(shown, summary=f"{shown.summary.removesuffix('.')} ({share}).")
     summary = f"No part is named: only {share} point to the {_title(part)}."
     return replace(shown, location=None, harmonics=(), sidebands=(), summary=summary)

@@ -1,19 +1,25 @@
-"""The envelope spectrum behind a located fault."""
+"""The envelope spectrum behind a located fault, and the rhythms behind a class."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
-from bearing_core.data.bearings import PART_TITLES
-from bearing_core.diagnosis.combs import HARMONICS, Line
+from bearing_core.classifiers.location import NearestRhythm
+from bearing_core.data.bearings import PART_TITLES, PARTS
+from bearing_core.diagnosis.combs import HARMONICS, LEAST_DEPTH_WHITENED, Line
 from bearing_core.diagnosis.locate import FaultEvidence
-from bearing_core.plots.style import NEUTRAL, PART_COLOURS, faded, figure
+from bearing_core.plots.style import NEUTRAL, PALETTE, PART_COLOURS, faded, figure, plain
+
+CLOSEST_CLASSES = 4
 
 
 def envelope_figure(evidence: FaultEvidence) -> go.Figure:
     """The envelope spectrum that decided, with every part's fault frequencies and the lines that were found."""
-    top = 1.12 * float(evidence.spectrum.max())
+    # A quiet spectrum stays low on the page instead of being stretched to fill it.
+    top = 1.12 * max(float(evidence.spectrum.max()), LEAST_DEPTH_WHITENED)
     traces = [_fault_frequencies(evidence, part, top) for part in PART_COLOURS]
     traces.append(
         {
@@ -41,6 +47,31 @@ def envelope_figure(evidence: FaultEvidence) -> go.Figure:
         xaxis={"range": [0, float(evidence.frequencies[-1])], "showgrid": False},
         yaxis={"range": [0, top]},
     )
+
+
+def rhythm_figure(
+    classifier: NearestRhythm, query: ArrayLike, *, colours: Mapping[str, str] | None = None
+) -> go.Figure:
+    """Why a window got its class: its row of `Rhythm` features beside the closest classes and their grades."""
+    row = np.reshape(query, (1, -1))
+    grades = classifier.grades(row)[0]
+    bars = [("This window", row[0], NEUTRAL)]
+    for position in np.argsort(-grades, kind="stable")[:CLOSEST_CLASSES]:
+        label = classifier.classes_[position]
+        colour = (colours or {}).get(label, PALETTE[position % len(PALETTE)])
+        bars.append((f"{plain(label)}: grade {grades[position]:.2f}", classifier.means_[position], colour))
+    traces = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": [PART_TITLES[part] for part in PARTS],
+            "y": depths,
+            "marker": {"color": colour},
+            "hovertemplate": "%{y:.2f}",
+        }
+        for name, depths, colour in bars
+    ]
+    return figure(traces, x="Rhythm", y="Excess modulation depth", barmode="group")
 
 
 def _fault_frequencies(evidence: FaultEvidence, part: str, top: float) -> dict[str, Any]:
