@@ -2,6 +2,7 @@
 
 import runpy
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +26,9 @@ HERE = Path(__file__).parent
 ICON = str(HERE / "icon.svg")  # our own file, since a built-in icon would be fetched from a font server
 
 # Our matrices are small: several BLAS threads per visitor would only fight over the cores.
-threadpool_limits(1)
+# In a thread of its own: threadpoolctl remembers its caller, which would keep the first visitor's uploads for ever.
+with ThreadPoolExecutor(1) as _aside:
+    _aside.submit(threadpool_limits, 1).result()
 
 
 @dataclass(frozen=True)
