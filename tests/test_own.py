@@ -255,6 +255,12 @@ def test_a_zip_is_never_unpacked_past_the_limit(honest):
     assert peak < 1e6
 
 
+def test_one_huge_file_in_a_zip_is_refused_unread():
+    content = zipped({"big.csv": bytes(1234)}).replace((1234).to_bytes(4, "little"), (3 * 10**9).to_bytes(4, "little"))
+    with pytest.raises(InputError, match="past the limit of 2,000 MB for one file"):
+        zip_entries(content, "big.zip", 4e9)[0].fetch()
+
+
 def test_a_folder_past_the_limit_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"more than the limit of 0\.5 MB"):
         load_dataset(write(tmp_path, labelled()), limit=500_000)

@@ -6,8 +6,9 @@ import pytest
 
 from bearing_core import KnowledgeBase
 from bearing_core.data.own_table import Details
-from pages.views import own_session
-from pages.views.own_session import FULL_VISITORS, NoRoom, Visitor
+from pages.views import own_room
+from pages.views.own_room import FULL_VISITORS, NoRoom
+from pages.views.own_session import Visitor
 from tests.own_rig import labelled, npy, recording, wav, zipped
 
 LIMIT = 1_000_000
@@ -15,8 +16,8 @@ LIMIT = 1_000_000
 
 @pytest.fixture(autouse=True)
 def small_server(monkeypatch):
-    monkeypatch.setattr(own_session, "visitor_limit", lambda: LIMIT)
-    monkeypatch.setattr(own_session, "_VISITORS", weakref.WeakSet())
+    monkeypatch.setattr(own_room.st, "get_option", {"server.maxUploadSize": 1}.get)
+    monkeypatch.setattr(own_room, "_SHARES", weakref.WeakSet())
 
 
 def upload(visitor, files):
@@ -38,7 +39,7 @@ def test_a_visitor_is_bounded_by_unpacked_size_across_uploads():
     visitor = Visitor()
     assert not upload(visitor, {"a.npy": noise(600_000)})
     assert "no room for b.npy: unpacked, your uploads would take 1.2 MB" in upload(visitor, {"b.npy": noise(600_000)})
-    assert (list(visitor.labelled.uploads), visitor.held) == (["a.npy"], 600_000)
+    assert (list(visitor.labelled.uploads), visitor.share.held) == (["a.npy"], 600_000)
 
 
 def test_removing_a_file_makes_room():
@@ -84,7 +85,6 @@ def test_a_full_server_refuses_kindly_until_someone_leaves():
     assert not any(upload(visitor, {"a.npy": noise(950_000)}) for visitor in present)
     late = Visitor()
     assert "try again in a few minutes" in upload(late, {"a.npy": noise(950_000)})
-    present[0].session = present[0]  # a session that has ended is a cycle
     del present[0]
     assert not upload(late, {"a.npy": noise(950_000)})
 

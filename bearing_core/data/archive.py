@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from bearing_core.data.readers import SUFFIXES
+from bearing_core.data.readers import DEFAULT_LIMIT, SUFFIXES
 from bearing_core.errors import InputError
 
 MAX_FILES = 5000
@@ -69,6 +69,9 @@ class Zip:
 
     def read(self, name: str) -> bytes:
         member = self.members[name]
+        if member.file_size > DEFAULT_LIMIT:
+            size, limit = megabytes(member.file_size), megabytes(DEFAULT_LIMIT)
+            raise InputError(f"{name} in {self.name} unpacks to {size}, past the limit of {limit} for one file.")
         if member.flag_bits & 1:
             raise InputError(f"{name} in {self.name} is protected by a password: zip it again without one.")
         # Python's other decompressors take no limit, so a false size would get past the check.
@@ -77,6 +80,8 @@ class Zip:
         try:
             with self._zip.open(member) as stream:
                 return stream.read(member.file_size + 1)
+        except MemoryError:
+            raise InputError(f"{name} in {self.name} does not fit in this computer's memory.") from None
         except _DAMAGE:
             raise InputError(f"{name} in {self.name} is damaged.") from None
 

@@ -34,7 +34,7 @@ class OwnFile:
             return ""
         facts = (
             f"{recording.seconds:,.4g} s at {recording.rate:,g} Hz",
-            recording.channel and f"channel {recording.channel}",
+            recording.channel and f"from “{recording.channel}”",
             recording.unit and f"in {recording.unit}",
             recording.rpm and f"{recording.rpm:,.0f} rpm",
             self.details.bearing and f"bearing {self.details.bearing}",

@@ -15,7 +15,8 @@ from pages.common.data import OWN_DATASET, first_choice
 from pages.common.output import CHART_CONFIG
 from pages.common.settings import OWN
 from pages.common.text import as_typed, counted
-from pages.views.own_session import Visitor, this_visitor, visitor_limit
+from pages.views.own_room import visitor_limit
+from pages.views.own_session import Visitor, this_visitor
 from pages.views.own_widgets import file_table, machine_inputs, remove_buttons, shelf_uploader, signal_inputs, warn
 
 KEY = "labelled"

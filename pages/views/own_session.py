@@ -1,18 +1,17 @@
-"""What one visitor has uploaded, and the bounds on it. It lives in their session, so it goes when they go."""
+"""What one visitor has uploaded. It lives in their session, so it goes when they go."""
 
-import gc
 import hashlib
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import streamlit as st
 
-from bearing_core.data.archive import Entry, is_zip, megabytes, natural_order, zip_entries
+from bearing_core.data.archive import Entry, is_zip, natural_order, zip_entries
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.own import own_dataset
 from bearing_core.data.own_files import OwnFile, open_entry, understand
@@ -22,23 +21,14 @@ from bearing_core.data.readers import FileContents
 from bearing_core.diagnosis.findings import Finding
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.errors import InputError
+from pages.views.own_room import NoRoom, Share, bytes_of, visitor_limit
 
-FULL_VISITORS = 5  # the server holds as much as this many visitors at their limit
 MAX_UPLOADS = 300  # files on one shelf
 READING_SECONDS = 60  # of processor time, for one upload
 FOLDER_NAME = "my-recordings"  # what exported code calls the folder in which these files would lie
 
 # One file is unpacked at a time, so that what reading needs for a moment is needed once.
-_UNPACKING = threading.RLock()
-_VISITORS: "WeakSet[Visitor]" = WeakSet()
-
-
-class NoRoom(InputError):
-    """The visitor or the server is at its limit."""
-
-
-def visitor_limit() -> int:
-    return st.get_option("server.maxUploadSize") * 1_000_000
+_UNPACKING = threading.Lock()
 
 
 @dataclass(eq=False)
@@ -84,11 +74,9 @@ class Visitor:
         self.findings: WeakKeyDictionary[OwnFile, Finding] = WeakKeyDictionary()
         self.turns: defaultdict[str, int] = defaultdict(int)  # per uploader
         self.refusals: dict[str, list[str]] = {}  # per uploader
-        self.held = 0
+        self.share = Share()
         self._dataset_files: list[OwnFile] = []
         self._memo_bytes = 0
-        with _UNPACKING:
-            _VISITORS.add(self)
 
     def _arrays(self) -> Iterator[np.ndarray]:
         for upload in (*self.labelled.uploads.values(), *self.unknown.uploads.values()):
@@ -102,29 +90,11 @@ class Visitor:
             yield from (shot.samples for shot in base.shots)
 
     def recount(self) -> None:
-        self.held = _bytes_of(self._arrays()) + self._memo_bytes
+        self.share.held = bytes_of(self._arrays()) + self._memo_bytes
 
     def claim(self, what: str, arrays: Iterable[np.ndarray], extra: int = 0) -> None:
         """Counts `arrays` as the visitor's, if there is room for them."""
-        limit = visitor_limit()
-        wanted = _bytes_of([*self._arrays(), *arrays]) + self._memo_bytes + extra
-        if wanted > limit:
-            raise NoRoom(
-                f"There is no room for {what}: unpacked, your uploads would take {megabytes(wanted)}, and this server "
-                f"keeps {megabytes(limit)} for each visitor. Remove some files, or use the command line for large ones."
-            )
-        with _UNPACKING:
-            if wanted > self.held and not self._server_has(wanted):
-                gc.collect()  # the sessions of visitors who have left are cycles, which only this frees
-                if not self._server_has(wanted):
-                    raise NoRoom(
-                        f"There is no room for {what} just now, because other visitors' uploads fill this server. "
-                        "Please try again in a few minutes."
-                    )
-            self.held = wanted
-
-    def _server_has(self, wanted: int) -> bool:
-        return wanted + sum(other.held for other in _VISITORS if other is not self) <= FULL_VISITORS * visitor_limit()
+        self.share.grow_to(bytes_of([*self._arrays(), *arrays]) + self._memo_bytes + extra, what)
 
     def receive(self, shelf: Shelf, uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[str]:
         """Puts files, zips and tables on a shelf, and names each file before reading it."""
@@ -199,9 +169,8 @@ class Visitor:
         self.dataset, self.dataset_problem, self._memo_bytes = None, None, 0
         memo = visitor_limit() // 25 + sum(file.recording.samples.nbytes for file in files if file.recording) // 4
         try:
-            with _UNPACKING:
-                dataset = own_dataset(files, name=FOLDER_NAME, title="Your recordings", memo_megabytes=memo / 2**20)
-                self.claim("the data set", (source.read().samples for source in dataset.sources), extra=memo)
+            dataset = own_dataset(files, name=FOLDER_NAME, title="Your recordings", memo_megabytes=memo / 2**20)
+            self.claim("the data set", (source.read().samples for source in dataset.sources), extra=memo)
             self.dataset, self._memo_bytes = dataset, memo
         except InputError as error:
             self.dataset_problem = str(error)
@@ -240,16 +209,6 @@ def _entries(uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Itera
             continue
         folder = name[: -len(".zip")] + "/"
         yield from (Entry(folder + entry.name.removeprefix(folder), entry.fetch) for entry in inside)
-
-
-def _bytes_of(arrays: Iterable[np.ndarray]) -> int:
-    """A view keeps all of its array alive, and an array counts once however many use it."""
-    sizes = {}
-    for array in arrays:
-        while isinstance(array.base, np.ndarray):
-            array = array.base
-        sizes[id(array)] = array.nbytes
-    return sum(sizes.values())
 
 
 def this_visitor() -> Visitor:
