@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -106,6 +108,18 @@ def test_two_classes_can_give_way_to_others_in_one_command(run):
 )
 def test_a_slip_gets_a_sentence(run, words, message):
     assert message in run(*words.split(), status=1)
+
+
+@pytest.mark.parametrize("doc", ["own-recordings.md", "knowledge-base-format.md"])
+def test_the_manuals_examples_run(run, doc):
+    text = (Path(__file__).parents[1] / "docs" / doc).read_text(encoding="utf-8")
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
+    assert blocks
+    for language, block in blocks:
+        if language == "python":
+            exec(block, {})
+        else:
+            assert all(run(*shlex.split(line)[1:]) for line in block.splitlines())
 
 
 def test_the_default_file_is_not_written_over(run):

@@ -144,7 +144,7 @@ def test_one_visitors_upload_is_invisible_to_another_even_under_the_same_name(ar
 
 def test_the_room_of_a_visitor_who_left_is_given_back(browser, tmp_path):
     large = {"a.npy": npy(np.random.default_rng(0).integers(-999, 999, 120_000, dtype=np.int16))}
-    with serving(tmp_path, "--server.maxUploadSize", "1", "--server.disconnectedSessionTTL", "1") as small:
+    with serving(tmp_path, "--server.maxUploadSize", "1", "--server.disconnectedSessionTTL", "5") as small:
         pages = [visitor(browser) for _ in range(FULL_VISITORS + 1)]
         for page in pages:
             visit(page, small.url + "diagnose")

@@ -15,7 +15,7 @@ from bearing_core.plots.envelope import envelope_figure
 from bearing_core.plots.fingerprint import why_figure
 from bearing_core.plots.style import class_colours
 
-MAX_CHARTED = 40  # a browser takes about a second for every five files' charts
+MAX_CHARTED = 40  # files; a browser draws every chart before it shows the report
 
 
 def _chart(figure: go.Figure) -> Markup:

@@ -76,24 +76,25 @@ def _start_sweeping() -> None:
 
 
 def _sweep(server: runtime.Runtime) -> None:
-    """Streamlit drops an expired session only when it next lists or stores one, which on a quiet server is never."""
+    """Streamlit drops an expired session only when it stores another, which on a quiet server is never."""
     while True:
         time.sleep(SWEEP_SECONDS)
-        if _write_off_departed(server):
-            server._get_async_objs().eventloop.call_soon_threadsafe(server._session_mgr.num_sessions)
+        if departed := _write_off_departed(server):
+            for session in departed:
+                server._get_async_objs().eventloop.call_soon_threadsafe(server.close_session, session)
             time.sleep(0.2)
             gc.collect()  # a session is a cycle
 
 
-def _write_off_departed(server: runtime.Runtime) -> bool:
-    """Whether anyone with uploads has been away too long to come back to them."""
-    now, patience = time.monotonic(), st.get_option("server.disconnectedSessionTTL") + SWEEP_SECONDS + 1
-    freed = 0
+def _write_off_departed(server: runtime.Runtime) -> list[str]:
+    """The sessions with uploads that are about to expire. One that has expired can no longer be closed."""
+    now, patience = time.monotonic(), st.get_option("server.disconnectedSessionTTL") - 2 * SWEEP_SECONDS
+    departed = []
     with _COUNTING:
         for share in list(_SHARES):
             if server.is_active_session(share.session):
                 share.last_seen = now
-            elif now - share.last_seen > patience:
-                freed += share.held
+            elif share.held and now - share.last_seen > patience:
+                departed.append(share.session)
                 _SHARES.remove(share)
-    return freed > 0
+    return departed
