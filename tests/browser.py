@@ -69,17 +69,18 @@ def visitor(browser, **options):
     return page
 
 
-def settle(page):
+def settle(page, milliseconds=600):
     """Waits until the page has been whole and idle for a moment."""
     page.wait_for_function(
-        """() => {
+        """milliseconds => {
             const idle = document.querySelector('[data-test-script-state="notRunning"] h1')
                 && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
             window.idleSince = idle ? window.idleSince || performance.now() : 0;
-            if (!idle || performance.now() - window.idleSince < 600) return false;
+            if (!idle || performance.now() - window.idleSince < milliseconds) return false;
             window.idleSince = 0;
             return true;
         }""",
+        arg=milliseconds,
         polling=50,
     )
 
@@ -89,9 +90,12 @@ def visit(page, url):
     settle(page)
 
 
+def link(page, title):
+    return page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True)
+
+
 def go_to(page, title):
-    """Follows the page's link in the navigation bar."""
-    page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True).click()
+    link(page, title).click()
     page.locator("h1", has_text="Bearing Lab" if title == "Start" else title).wait_for()
     settle(page)
 

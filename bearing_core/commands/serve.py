@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from bearing_core.commands.warm_up import warming_up
+
 FOLDER_VARIABLE = "BEARING_LAB_FOLDER"
 
 
@@ -24,5 +26,6 @@ def serve(folder: str | None, streamlit_options: Sequence[str]) -> int:
 
     from streamlit.web.cli import main
 
+    warming_up()
     sys.argv = ["bearing-lab", "run", str(app_path()), *streamlit_options]
     return main(prog_name="bearing-lab")

@@ -13,7 +13,7 @@ from bearing_core.data.builtin import ELEVEN_CLASSES, HIT_SM_CLASSES
 
 PALETTE = (
     "#2e9e6b", "#5aa9f0", "#2f6fdb", "#8a63e0", "#1fb5c4", "#e6b422", "#f0862c", "#a9703f",
-    "#f07fb0", "#e0464e", "#b03a9e", "#8fb339", "#7d8ca3", "#c9a0dc", "#5c7f71", "#d98c6a",
+    "#f07fb0", "#e0464e", "#b03a9e", "#8fb339", "#c2185b", "#c9a0dc", "#00897b", "#d98c6a",
 )  # fmt: skip
 ACCENT = "#2f7de1"
 CONTRAST = "#f0862c"

@@ -2,13 +2,11 @@
 
 import runpy
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from threadpoolctl import threadpool_limits
 
 from bearing_core.data.builtin import BUILTIN, NotDownloaded
 from bearing_core.data.dataset import Dataset
@@ -24,11 +22,6 @@ from pages.common.text import as_typed, counted
 
 HERE = Path(__file__).parent
 ICON = str(HERE / "icon.svg")  # our own file, since a built-in icon would be fetched from a font server
-
-# Our matrices are small: several BLAS threads per visitor would only fight over the cores.
-# In a thread of its own: threadpoolctl remembers its caller, which would keep the first visitor's uploads for ever.
-with ThreadPoolExecutor(1) as _aside:
-    _aside.submit(threadpool_limits, 1).result()
 
 
 @dataclass(frozen=True)
