@@ -56,4 +56,4 @@ class Memo:
 
 
 # For public data only. A user's own data set carries a memo of its own, which goes when the data set goes.
-SHARED = Memo(megabytes=400)
+SHARED = Memo(megabytes=250)

@@ -32,6 +32,11 @@ class Source:
     specimen: str | None = None
     size: Hashable = None
 
+    @property
+    def part(self) -> str:
+        """Its class in `unseen-bearing`: the faulty part where that is known."""
+        return self.location.capitalize() if self.location else self.label
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:

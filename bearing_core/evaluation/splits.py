@@ -43,7 +43,7 @@ def _class(source: Source) -> str:
 
 
 def _location(source: Source) -> str:
-    return (source.location or source.label).capitalize()
+    return source.part
 
 
 def _grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> dict[Hashable, list[Source]]:

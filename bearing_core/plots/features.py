@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features.box import box_counts, column_ranges
-from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, band, faded, figure, line, plain
+from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, band, class_rows, faded, figure, line, plain
 
 SIDE_LEGEND = {"orientation": "v", "x": 1.01, "y": 1, "itemsizing": "constant"}
 MOST_COLUMNS = 40
+MOST_DOTS = 6000  # a browser draws more too slowly, so a larger map is thinned evenly
 
 
 def boxes_figure(window: Floats, k: int, *, rate: float, colour: str, unit: str) -> go.Figure:
@@ -60,8 +61,8 @@ def class_curves(
     """Each class's mean over the features, in a band of one standard deviation; or, with `each`, every row's curve."""
     traces: list[dict[str, Any]] = []
     positions = np.arange(len(names))
-    for label in dict.fromkeys(np.asarray(labels).tolist()):
-        rows, colour, name = features[np.asarray(labels) == label], colours[label], plain(label)
+    for name, colour, members in class_rows(labels, colours):
+        rows = features[members]
         if each:
             across, values = np.tile([*positions, np.nan], len(rows)), np.column_stack([rows, rows[:, 0]]).ravel()
             traces.append(line(across, values, name, colour, width=1.3, mode="lines+markers", marker={"size": 4}))
@@ -75,16 +76,28 @@ def class_curves(
 
 
 def _dots(points: Floats, labels: ArrayLike, colours: Mapping[str, str], marker: dict, **trace: Any) -> list[dict]:
-    names, (x, y) = np.asarray(labels), points.T
+    step = 1 + len(points) // MOST_DOTS
+    x, y = points[::step].T
     return [
-        line(x[names == label], y[names == label], plain(label), colours[label], mode="markers", marker=marker, **trace)
-        for label in dict.fromkeys(names.tolist())
+        line(x[rows], y[rows], name, colour, mode="markers", marker=marker, **trace)
+        for name, colour, rows in class_rows(np.asarray(labels)[::step], colours)
     ]
 
 
 def class_map(points: Floats, labels: ArrayLike, colours: Mapping[str, str], *, x: str, y: str) -> go.Figure:
     """One dot per window."""
     return figure(_dots(points, labels, colours, {"size": 6, "opacity": 0.8}), x=x, y=y, height=450, legend=SIDE_LEGEND)
+
+
+def with_ring(class_dots: go.Figure, points: Floats, labels: ArrayLike, name: str) -> go.Figure:
+    """A map of classes with a ring at the mean of each class's `points`."""
+    names = np.asarray(labels)
+    classes = list(dict.fromkeys(names.tolist()))
+    x, y = np.transpose([points[names == label].mean(axis=0) for label in classes])
+    ring = {"symbol": "circle-open", "size": 18, "color": NEUTRAL, "line": {"width": 3}}
+    trace = line(x, y, name, mode="markers", marker=ring, hovertext=list(map(plain, classes)), hoverinfo="text")
+    drawn = class_dots.to_dict()
+    return figure([*drawn["data"], trace], **drawn["layout"])
 
 
 def regions_figure(

@@ -4,7 +4,6 @@ With `labels` (each window's class) and `colours`, a figure shows one average pe
 average of all the windows, which for a single window is that window.
 """
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,19 +11,11 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 from plotly.colors import sample_colorscale
 
-from bearing_core.arrays import Bools, Floats
+from bearing_core.arrays import Floats
 from bearing_core.features.multifractal import MultifractalSpectra, spectrum_features
-from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, figure, plain
+from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Colours, class_rows, figure, line
 
-Colours = Mapping[Any, str]
 MAX_CURVES = 6
-
-
-def class_rows(labels: ArrayLike, colours: Colours) -> Iterator[tuple[str, str, Bools]]:
-    """The name as Plotly text, the colour and the rows of each class that has windows, in the order of `colours`."""
-    for name, colour in colours.items():
-        if (rows := np.asarray(labels) == name).any():
-            yield plain(name), colour, rows
 
 
 def fluctuation_figure(spectra: MultifractalSpectra, rows: ArrayLike | None = None) -> go.Figure:
@@ -85,25 +76,12 @@ def singularity_figure(
 
 def _curves(x: Floats, y: Floats, labels: ArrayLike | None, colours: Colours | None) -> list[dict[str, Any]]:
     groups = [("", ACCENT, np.ones(len(x), dtype=bool))] if labels is None else class_rows(labels, colours or {})
-    return [
-        {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "name": name,
-            "showlegend": bool(name),
-            "x": x[rows].mean(axis=0),
-            "y": y[rows].mean(axis=0),
-            "line": {"color": colour},
-            "marker": {"size": 5},
-            "hovertemplate": "%{x:.3g}, %{y:.3f}",
-        }
-        for name, colour, rows in groups
-    ]
+    dots: dict[str, Any] = {"mode": "lines+markers", "marker": {"size": 5}, "hovertemplate": "%{x:.3g}, %{y:.3f}"}
+    return [line(x[rows].mean(axis=0), y[rows].mean(axis=0), name, colour, **dots) for name, colour, rows in groups]
 
 
 def _white_noise(q: Floats, y: Floats) -> dict[str, Any]:
-    line = {"color": NEUTRAL, "dash": "dash", "width": 1}
-    return {"type": "scatter", "mode": "lines", "name": "White noise", "showlegend": True, "x": q, "y": y, "line": line}
+    return line(q, y, "White noise", NEUTRAL, width=1, dash="dash")
 
 
 def _feature_marks(alpha: Floats, f: Floats, alpha_0: Floats) -> list[dict[str, Any]]:

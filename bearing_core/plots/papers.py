@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
 from bearing_core.evaluation.comparison import Cell
@@ -19,7 +18,7 @@ from bearing_core.features.multifractal import mfdfa
 from bearing_core.plots.features import class_map
 from bearing_core.plots.multifractal import singularity_figure
 from bearing_core.plots.stable import class_densities_figure
-from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, class_colours, faded, figure, line, plain
+from bearing_core.plots.style import ACCENT, CONTRAST, class_colours, faded, figure, line
 
 
 def spread_figure(run: Run, cells: Sequence[Cell]) -> go.Figure:
@@ -46,17 +45,6 @@ def spread_figure(run: Run, cells: Sequence[Cell]) -> go.Figure:
         xaxis={"showgrid": True},
         legend={"orientation": "h", "xanchor": "right", "x": 1, "yanchor": "bottom", "y": 1.02},
     )
-
-
-def with_ring(class_dots: go.Figure, points: Floats, labels: ArrayLike, name: str) -> go.Figure:
-    """A map of classes with a ring at the mean of each class's `points`."""
-    names = np.asarray(labels)
-    classes = list(dict.fromkeys(names.tolist()))
-    x, y = np.transpose([points[names == label].mean(axis=0) for label in classes])
-    ring = {"symbol": "circle-open", "size": 18, "color": NEUTRAL, "line": {"width": 3}}
-    trace = line(x, y, name, mode="markers", marker=ring, hovertext=list(map(plain, classes)), hoverinfo="text")
-    drawn = class_dots.to_dict()
-    return figure([*drawn["data"], trace], **drawn["layout"])
 
 
 def _dimensions(classes: tuple[str, ...], run: Run) -> go.Figure:

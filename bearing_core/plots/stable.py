@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
 from bearing_core.features.stable_density import stable_density
-from bearing_core.plots.multifractal import Colours, class_rows
-from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, faded, figure, plain
+from bearing_core.plots.style import CONTRAST, NEUTRAL, Colours, class_rows, faded, figure, line, plain
 
 MAX_AVERAGED = 20
 
@@ -34,7 +33,7 @@ def density_figure(windows: ArrayLike, fits: ArrayLike, *, log: bool = False, un
     }
     x = _points(scale, reach)
     stable, gaussian = _mean_density(x, laws), stable_density(x, 2, 0, samples.std() / np.sqrt(2))
-    traces = [histogram, _line("Stable fit", x, stable, ACCENT), _line("Gaussian", x, gaussian, CONTRAST, "dash")]
+    traces = [histogram, line(x, stable, "Stable fit"), line(x, gaussian, "Gaussian", CONTRAST, dash="dash")]
     return _density_axes(traces, (one_sample / 5, stable.max()) if log else None, unit)
 
 
@@ -46,7 +45,7 @@ def class_densities_figure(
     classes = [(name, colour, laws[rows]) for name, colour, rows in class_rows(labels, colours)]
     scales = [np.median(own[:, 2]) for _, _, own in classes]
     x = _points(min(scales), (12 if log else 4) * max(scales))
-    traces = [_line(name, x, _mean_density(x, own), colour) for name, colour, own in classes]
+    traces = [line(x, _mean_density(x, own), name, colour) for name, colour, own in classes]
     peaks = [trace["y"].max() for trace in traces]
     return _density_axes(traces, (1e-4 * min(peaks), max(peaks)) if log else None, unit)
 
@@ -59,10 +58,6 @@ def _points(scale: float, reach: float) -> Floats:
 def _mean_density(x: Floats, laws: Floats) -> Floats:
     spread = np.linspace(0, len(laws) - 1, min(len(laws), MAX_AVERAGED)).round().astype(int)
     return np.mean([stable_density(x, *law) for law in laws[spread, :4]], axis=0)
-
-
-def _line(name: str, x: Floats, y: Floats, colour: str, dash: str = "solid") -> dict[str, Any]:
-    return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": {"color": colour, "dash": dash}}
 
 
 def _density_axes(traces: list[dict[str, Any]], log_span: tuple[float, float] | None, unit: str | None) -> go.Figure:

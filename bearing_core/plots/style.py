@@ -1,7 +1,7 @@
 """One look for every figure. Colours are chosen to read on light and on dark backgrounds."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -9,7 +9,10 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from bearing_core.arrays import Bools
 from bearing_core.data.builtin import ELEVEN_CLASSES, HIT_SM_CLASSES
+
+Colours = Mapping[Any, str]
 
 PALETTE = (
     "#2e9e6b", "#5aa9f0", "#2f6fdb", "#8a63e0", "#1fb5c4", "#e6b422", "#f0862c", "#a9703f",
@@ -43,6 +46,13 @@ def class_colours(classes: Sequence[str]) -> dict[str, str]:
 def plain(text: object) -> str:
     """Text that Plotly shows as typed: it would read tags as HTML, %{…} as a template and $…$ as TeX."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def class_rows(labels: ArrayLike, colours: Colours) -> Iterator[tuple[str, str, Bools]]:
+    """The name as Plotly text, the colour and the rows of each class that has windows, in the order of `colours`."""
+    for name, colour in colours.items():
+        if (rows := np.asarray(labels) == name).any():
+            yield plain(name), colour, rows
 
 
 def faded(colour: str, opacity: float = 0.16) -> str:

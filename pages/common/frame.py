@@ -13,7 +13,7 @@ from bearing_core.data.dataset import Dataset
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS
-from bearing_core.plots.style import PART_COLOURS, class_colours
+from bearing_core.plots.style import class_colours
 from pages.common import controls, state
 from pages.common.data import dataset_for, download_button, first_choice, offered
 from pages.common.output import SIMULATED, Output
@@ -81,8 +81,9 @@ def open_lab(*, features: bool = False, classifiers: bool = False, test: bool = 
         else Experiment(dataset, seed=settings.seed)
     )
     _describe(provenance, experiment, test)
-    parts = {part.capitalize(): colour for part, colour in PART_COLOURS.items()}
-    return Lab(settings, experiment, Output(dataset.simulated, parts | class_colours(dataset.classes)))
+    colours = class_colours(dataset.classes)
+    parts = class_colours([source.part for source in dataset.sources if source.part not in colours])
+    return Lab(settings, experiment, Output(dataset.simulated, colours | parts))
 
 
 def _dataset(settings: Settings) -> Dataset:

@@ -39,6 +39,8 @@ class _Queue:
 
 def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[Comparison] | None:
     """Calls `show` with a comparison per job, again and again as they grow. Gives them back once they are whole."""
+    if not jobs:
+        return []
     place, status = st.empty(), st.empty()
     outcomes: list[dict[Cell, list[Outcome]]] = [{cell: [] for cell in cells} for _, cells in jobs]
     queues = [
@@ -52,9 +54,8 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
             Comparison(experiment, {cell: list(done) for cell, done in into.items() if done})
             for (experiment, _), into in zip(jobs, outcomes, strict=True)
         ]
-        if any(comparison.outcomes for comparison in comparisons):
-            with place.container():
-                show(*comparisons)
+        with place.container():
+            show(*comparisons)
         left = sum(len(queue.waiting) for queue in queues)
         if not left:
             status.empty()
@@ -79,23 +80,28 @@ def fill_in_one(
     return whole[0] if whole else None
 
 
-def _frames(queues: list[_Queue]) -> Iterator[None]:
-    """Works, cheapest method first, and yields whenever the page should be drawn again."""
-    next_frame = time.monotonic() + FIRST_FRAME_SECONDS
+def _take_turn(queues: list[_Queue]) -> None:
+    """A moment's work, on the method that has had the least so far."""
+    ends = time.monotonic() + TURN_SECONDS
     while busy := [queue for queue in queues if queue.waiting]:
-        if sum(queue.spent for queue in queues) > BUDGET_SECONDS:
+        min(busy, key=lambda queue: queue.spent).advance()
+        if time.monotonic() > ends:
             break
+
+
+def _frames(queues: list[_Queue]) -> Iterator[None]:
+    """Works, and yields whenever the page should be drawn again."""
+    next_frame = time.monotonic() + FIRST_FRAME_SECONDS
+    _take_turn(queues)  # the first without waiting, so that nobody looks at an empty page while others fill theirs
+    while any(queue.waiting for queue in queues) and sum(queue.spent for queue in queues) <= BUDGET_SECONDS:
+        if time.monotonic() > next_frame:
+            yield
+            next_frame = time.monotonic() + FRAME_SECONDS
         st.session_state.get("settings")  # Streamlit ends a run that has gone stale when it touches the session
-        if _TURN.acquire(timeout=FIRST_FRAME_SECONDS):
+        if _TURN.acquire(timeout=FRAME_SECONDS / 4):
             try:
-                turn_ends = time.monotonic() + TURN_SECONDS
-                while busy and time.monotonic() < turn_ends:
-                    min(busy, key=lambda queue: queue.spent).advance()
-                    busy = [queue for queue in busy if queue.waiting]
+                _take_turn(queues)
             finally:
                 _TURN.release()
             time.sleep(0.001)  # or this thread would take the lock again before any other woke
-        if busy and time.monotonic() > next_frame:
-            yield
-            next_frame = time.monotonic() + FRAME_SECONDS
     yield

@@ -61,7 +61,8 @@ def drawn_windows(drawn: Drawn) -> None:
     accuracy = lab.experiment.outcome(drawn.method, drawn.shots, lab.settings.draw - 1).accuracy
     st.markdown(
         f"In draw {lab.settings.draw}, {drawn.method.title} scores **{accuracy:.1f} %**. From these "
-        f"{counted(len(draw.references), 'shot')} it misses {len(drawn.missed):,} of {len(draw.queries):,} test windows."
+        f"{counted(len(draw.references), 'shot')} it misses {len(drawn.missed):,} "
+        f"of {len(draw.queries):,} test windows."
     )
     lab.show.chart(drawn_figure(lab.experiment, draw, drawn.missed, lab.show.colours))
 

@@ -7,13 +7,12 @@ from sklearn.pipeline import Pipeline
 from bearing_core.arrays import Ints
 from bearing_core.features.fusion import JointFeatures
 from bearing_core.models import Method
-from bearing_core.plots.features import class_map
+from bearing_core.plots.features import class_map, with_ring
 from bearing_core.plots.fusion import contribution_figure
-from bearing_core.plots.papers import with_ring
 from pages.common.frame import Lab
 from pages.common.text import counted
-from pages.views.papers_scope import means_table, window_or_classes
 from pages.views.pickers import kept
+from pages.views.scope import means_table, window_or_classes
 
 FUSION = Method("fusion", "gra")
 FITTED_PER_CLASS = 10

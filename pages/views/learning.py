@@ -53,8 +53,8 @@ def curves(lab: Lab) -> None:
     )
     if zero:
         st.caption(
-            f"The star uses no examples, but whole recordings with their speed and bearing: {zero.right} named rightly, "
-            f"{zero.wrong} wrongly, and no answer for {zero.silent}."
+            "The star uses no examples, but whole recordings with their speed and bearing: "
+            f"{zero.right} named rightly, {zero.wrong} wrongly, and no answer for {zero.silent}."
         )
     with chart:
         whole = fill_in_one(lab.experiment, methods, shots, lab.settings.draws, show)

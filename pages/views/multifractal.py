@@ -12,8 +12,8 @@ from bearing_core.errors import InputError
 from bearing_core.features.multifractal import MAX_ORDER, MULTIFRACTAL_NAMES, MultifractalSpectra, default_scales, mfdfa
 from bearing_core.plots.multifractal import fluctuation_figure, hurst_figure, singularity_figure, tau_figure
 from pages.common.frame import Lab
-from pages.views.papers_scope import means_table, window_or_classes
 from pages.views.pickers import kept
+from pages.views.scope import means_table, window_or_classes
 
 MOMENTS = range(-10, 11)
 ORDERS = range(1, MAX_ORDER + 1)

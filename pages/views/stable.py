@@ -10,7 +10,7 @@ from bearing_core.models import Method
 from bearing_core.plots.stable import class_densities_figure, density_figure
 from bearing_core.plots.style import figure
 from pages.common.frame import Lab
-from pages.views.papers_scope import means_table, window_or_classes
+from pages.views.scope import means_table, window_or_classes
 
 CAPTIONS = {
     False: "The centre. γ sets its width, and a wider centre has a lower peak.",
