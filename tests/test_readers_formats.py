@@ -298,6 +298,15 @@ def test_a_spectrum_in_a_uff_file_is_no_signal(tmp_path):
         open_file(tmp_path / "pump.uff")
 
 
+def test_binary_and_text_records_of_a_uff_file_keep_their_own_samples(tmp_path):
+    signals = SIGNAL, OTHER, -SIGNAL[:300]
+    for number, signal in enumerate(signals):
+        write_uff(tmp_path / f"{number}.uff", signal, binary=int(number != 1))
+    content = b"".join((tmp_path / f"{number}.uff").read_bytes() for number in range(3))
+    for channel, signal in zip(open_file(content, name="pump.uff").channels, signals, strict=True):
+        np.testing.assert_array_equal(channel.samples, signal)
+
+
 def test_a_binary_uff_file_is_read(tmp_path):
     write_uff(tmp_path / "pump.uff", SIGNAL, binary=1)
     np.testing.assert_array_equal(read_recording(tmp_path / "pump.uff").samples, SIGNAL)

@@ -77,6 +77,9 @@ SAME_SAMPLES = {
     "column with decimal commas": COLUMN.replace(".", ","),
     "column with a name and unit": "acc, g\n" + COLUMN.replace(".", ","),
     "column with blank ends": "\n\n" + COLUMN + "\n\n",
+    "column with a blank line after every sample": "acc\n" + "\n\n\n".join(CELLS),
+    "column in equal blocks": "\n\n".join("\n".join(CELLS[start : start + 64]) for start in range(0, 200, 64)),
+    "column with units and decimal commas": COLUMN.replace(".", ",").replace("\n", " g\n"),
     "row": ",".join(CELLS),
     "printed list": str(SIGNAL.tolist()),
     "row with spaces": " ".join(CELLS),
@@ -121,8 +124,34 @@ def test_a_missing_sample_is_filled_in_place_and_flagged(mark):
     assert "first at sample 51" in recording.flaws[0]
 
 
-def test_a_missing_first_sample_of_a_single_column_keeps_its_place():
-    np.testing.assert_array_equal(read("acc\nn/a\n" + COLUMN, rate=1).samples[1:], SIGNAL)
+@pytest.mark.parametrize("start", ["acc\nn/a\n", 'acc\n""\n', '""\n'])
+def test_a_missing_first_sample_of_a_single_column_keeps_its_place(start):
+    np.testing.assert_array_equal(read(start + COLUMN, rate=1).samples[1:], SIGNAL)
+
+
+def test_the_quoted_blank_that_pandas_writes_is_a_missing_sample():
+    recording = read(COLUMN.replace(CELLS[50], '""'), rate=1)
+    np.testing.assert_array_equal(recording.samples[51:], SIGNAL[51:])
+    assert "first at sample 51" in recording.flaws[0]
+
+
+def test_the_units_of_a_western_windows_file_are_known():
+    rows = "".join(f"{125 * index};{cell}\n" for index, cell in enumerate(CELLS))
+    recording = read(f"Zeit [µs];Beschleunigung [m/s²]\n{rows}".encode("cp1252"))
+    assert (recording.rate, recording.unit) == (8000, "m/s²")
+
+
+def test_a_blank_line_above_a_single_column_is_mentioned():
+    assert "Line 2 of a.csv is blank" in open_file(f"acc\n\n{COLUMN}".encode(), name="a.csv").notes[0]
+
+
+@pytest.mark.parametrize("row", ["{ms} ms,{cell} g", "{s} sec,{cell}g", "{s:e}s;{cell} g", '"{ms} ms"\t"{cell} g"'])
+@pytest.mark.parametrize("end", ["", "\n\n"], ids=["in one go", "line by line"])
+def test_a_unit_after_every_number_is_the_columns_unit(row, end):
+    rows = [row.format(ms=index / 8, s=index / 8000, cell=cell) for index, cell in enumerate(CELLS)]
+    recording = read("\n".join(["t,acc", *rows]) + end)
+    np.testing.assert_array_equal(recording.samples, SIGNAL)
+    assert (recording.rate, recording.unit, recording.flaws) == (8000, "g", ())
 
 
 @pytest.mark.parametrize("row", ["about 0,0.1257", "0,about 1"])
@@ -153,6 +182,8 @@ def test_a_total_or_an_unfinished_last_row_is_left_out_and_flagged(last, flaw):
         (with_row(52, '0.006250,"1,234"'), "Line 52 .* '1,234', which could be 1234 or 1.234"),
         (PLAIN + PLAIN, "Line 202 of pump.csv holds 'time"),
         (COLUMN.replace(CELLS[50], ""), "Line 51 of pump.csv is blank"),
+        (COLUMN.replace(CELLS[50], "").replace(CELLS[120], ""), "Line 51 of pump.csv is blank"),
+        (COLUMN.replace("\n", " g\n").replace(f"{CELLS[50]} g", "12 mg"), "Line 51 of pump.csv holds '12 m"),
         (",".join([*CELLS[:50], "", *CELLS[51:]]), "Value 51 of line 1 of pump.csv is blank"),
         ("a;b\n1,234;5,678\n2,345;1,111\n", "Line 2 .* '1,234', which could be 1234 or 1.234"),
         ("acc\n987\n1.234\n-1.002\n", "Line 3 .* '1.234'"),

@@ -49,6 +49,8 @@ def _key(spelling: str) -> str:
     key = unicodedata.normalize("NFKC", spelling).casefold().replace("μ", "u").replace("−", "-")
     key = re.sub(r"[\s^*·⋅.{}()\[\]]", "", key)
     key = re.sub(r"/sec", "/s", key)
+    # What is left of ² and µ in a file that is not UTF-8.
+    key = re.sub(r"^\ufffd(?=[sgm]$)", "u", key.replace("/s\ufffd", "/s2"))
     return re.sub(r"(?<=.)(/s/s|/ss|_?s-2|_s2|ps2)$", "/s2", key)
 
 

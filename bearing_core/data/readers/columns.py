@@ -33,7 +33,7 @@ def understand(name: str, tables: list[Findings]) -> FileContents:
         notes += table.notes
         doubt = doubt or table.doubt
     if not channels:
-        reasons = "; ".join(note.rstrip(".") for note in notes[:4])
+        reasons = "; ".join([note.rstrip(".") for note in notes if Role.EMPTY.value not in note][:4])
         raise InputError(f"{name} holds no signal" + (f" ({reasons})." if reasons else "."))
     if doubt and not all(channel.rate for channel in channels):
         notes.append(f"The sampling rate is unclear: {doubt}.")

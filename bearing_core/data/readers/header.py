@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bearing_core.data.readers import cells, labels
 from bearing_core.data.readers.cells import WHITESPACE
 from bearing_core.data.readers.labels import Fact
-from bearing_core.data.readers.layout import Layout, is_comment
+from bearing_core.data.readers.layout import Layout, is_comment, is_quoted_blank
 from bearing_core.data.units import known_unit
 
 _NEAREST_ROWS = 4
@@ -87,7 +87,9 @@ def _states_fact(line: str, layout: Layout) -> bool:
 
 
 def _is_data(line: str, layout: Layout) -> bool:
-    row = cells.split(line, layout.delimiter)
+    if layout.width == 1 and is_quoted_blank(line):
+        return True
+    row = layout.split(line)
     if is_comment(line) or len(row) <= layout.used[-1] or any(row[layout.width :]):
         return False
     numbers = [row[position] for position in layout.numbers]

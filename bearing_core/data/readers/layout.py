@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
 from bearing_core.data.readers import cells
 from bearing_core.data.readers.cells import WHITESPACE
 from bearing_core.data.readers.labels import TIME_HINT, key
-from bearing_core.data.units import ACCELERATION, known_unit
+from bearing_core.data.units import ACCELERATION, TIME, known_unit
 from bearing_core.errors import InputError
 
 _SAMPLE = 40
@@ -17,6 +17,8 @@ _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_eE]")
 _ONE_COMMA = re.compile(r"[+−-]?\d+(,\d+)?([eE][+-]?\d+)?")
 _ONLY_DECIMAL = re.compile(r"^[−-]0,|,0\d|[eE]")
+_SUFFIX = re.compile(r'(?<=\d) ?(?![eE][+-]?\d)[^\W\d_][^\s,;|"]*')
+_CELL_UNITS = {*TIME, *ACCELERATION, "V", "mV", "rpm"}
 
 
 class NoTable(InputError):
@@ -43,14 +45,41 @@ class Layout:
     clocks: tuple[int, ...] = ()
     is_grouped: bool = False  # whether the numbers plainly have thousands separators
     has_comments: bool = False  # whether a row may end in extra cells of text
+    suffixes: dict[int, str] = field(default_factory=dict)  # by column, a unit that is written after every number
 
     @cached_property
     def used(self) -> list[int]:
         return sorted(self.numbers + self.clocks)
 
+    def split(self, line: str) -> list[str]:
+        return _without_suffixes(cells.split(line, self.delimiter), self.suffixes)
+
+
+def _without_suffixes(row: list[str], suffixes: dict[int, str]) -> list[str]:
+    return [cell.removesuffix(suffixes.get(place, "")).rstrip() for place, cell in enumerate(row)] if suffixes else row
+
+
+def _without_units(text: str) -> str:
+    return _SUFFIX.sub(lambda found: "" if known_unit(found[0]) in _CELL_UNITS else found[0], text)
+
+
+def _suffixes(rows: list[list[str]]) -> dict[int, str]:
+    """The columns in which most cells are a number and the same unit, as in MATLAB's '0.125 sec'."""
+    suffixes = {}
+    for position, column in enumerate(zip(*rows, strict=True)):
+        units = [cell[len(bare) :].strip() for cell in column if (bare := _without_units(cell)) != cell]
+        if 2 * len(units) > len(column):
+            suffixes[position] = Counter(units).most_common(1)[0][0]
+    return suffixes
+
 
 def is_comment(line: str) -> bool:
     return line.lstrip().startswith(("#", "%", "//")) and not re.match(r"\s*#(N/A|[A-Z/0]+[!?])", line)
+
+
+def is_quoted_blank(line: str) -> bool:
+    """How pandas and Python's csv module write a missing value that is alone on its line."""
+    return line == '""'
 
 
 def find_layout(lines: list[str], place: Place) -> Layout:
@@ -63,11 +92,15 @@ def find_layout(lines: list[str], place: Place) -> Layout:
     if not sample:
         raise no_numbers
     above = [line for line in lines[: min(chosen) - 1] if line.strip()]
-    delimiter = _delimiter(sample, above[-1] if above else None, place)
+    has_letters = chosen is not numeric
+    bare = {number: _without_units(line) for number, line in sample.items()} if has_letters else sample
+    delimiter = _delimiter(bare, above[-1] if above else None, place)
     rows = {number: cells.split(line, delimiter) for number, line in sample.items()}
     widths = Counter(map(len, rows.values()))
     width = max(widths, key=lambda width: (widths[width], width))
     rows = {number: row for number, row in rows.items() if len(row) == width}
+    suffixes = _suffixes(list(rows.values())) if has_letters else {}
+    rows = {number: _without_suffixes(row, suffixes) for number, row in rows.items()}
     numbers, clocks = [], []
     for position, column in enumerate(zip(*rows.values(), strict=True)):
         filled = [cell for cell in column if cell.casefold() not in cells.MISSING]
@@ -81,7 +114,8 @@ def find_layout(lines: list[str], place: Place) -> Layout:
         _refuse_split_decimals(rows, place)
     columns = [{number: row[position] for number, row in rows.items()} for position in numbers]
     is_grouped = any(re.search(r"\d[.,]\d{3}[.,]\d", cell) for column in columns for cell in column.values())
-    return Layout(delimiter, _decimal(columns, place), width, tuple(numbers), tuple(clocks), is_grouped)
+    decimal = _decimal(columns, place)
+    return Layout(delimiter, decimal, width, tuple(numbers), tuple(clocks), is_grouped, suffixes=suffixes)
 
 
 def _first_words(lines: list[str]) -> str:

@@ -2,6 +2,9 @@
 
 import io
 import warnings
+from collections import deque
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -11,13 +14,14 @@ from pyarrow import csv
 from bearing_core.arrays import Floats
 from bearing_core.data.readers import cells
 from bearing_core.data.readers.cells import WHITESPACE
-from bearing_core.data.readers.layout import Layout, Place, is_comment, two_readings
+from bearing_core.data.readers.layout import Layout, Place, is_comment, is_quoted_blank, two_readings
 from bearing_core.data.readers.source import Source
 from bearing_core.errors import InputError
 
 _LONGEST_FOOTER = 20
 _SMALL_BLOCK = 2048  # characters that are not worth halving again to find an irregular line
 _HALF_DAY = 43_200
+_THREADS = 4
 
 
 class Rows:
@@ -26,17 +30,37 @@ class Rows:
     def __init__(self, source: Source, layout: Layout, place: Place, first_line: int) -> None:
         self.source, self.layout, self.place = source, layout, place
         self.flaws: list[str] = []
-        self.empty_row: str | None = None
         self._line = first_line
         self._columns = [bytearray() for _ in layout.used]  # these grow in place, which arrays cannot
         self._blank: int | None = None  # a blank row that no sample has followed yet
         self._footer: list[tuple[int, str]] = []  # lines that are no data, which only the end may have
+        self._first_blank: int | None = None
+        self._stretches: set[int] = set()  # the lengths of the runs of rows that end in a blank
+        self._breaks = self._stretch = 0
 
-    def add(self, block: str) -> None:
+    @property
+    def empty_row(self) -> str | None:
+        """Where a blank row may be a missing sample. Blanks that cut the table into equal parts are spacers."""
+        is_regular = self._breaks > 1 and len(self._stretches) == 1 and self._stretch <= max(self._stretches)
+        return self.place.at(self._first_blank) if self._first_blank and not is_regular else None
+
+    def add_all(self, blocks: Iterable[str]) -> None:
+        """Arrow parses the next few blocks on other threads meanwhile."""
+        ahead: deque[tuple[str, Future[list[Floats] | None]]] = deque()
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for block in blocks:
+                ahead.append((block, pool.submit(self._parse_delimited, block)))
+                if len(ahead) > _THREADS:
+                    oldest, parsed = ahead.popleft()
+                    self.add(oldest, parsed.result())
+            for block, parsed in ahead:
+                self.add(block, parsed.result())
+
+    def add(self, block: str, parsed: list[Floats] | None = None) -> None:
         if not block:
             return
-        if columns := self._parse_regular(block):
-            self._before_samples()
+        if columns := parsed or self._parse_regular(block):
+            self._before_samples(len(columns[0]))
             self._keep(columns)
             self._line += len(columns[0])
         elif len(block) > _SMALL_BLOCK and (middle := block.rfind("\n", 0, len(block) // 2) + 1):
@@ -65,11 +89,14 @@ class Rows:
         for column, values in zip(self._columns, columns, strict=True):
             column.extend(np.ascontiguousarray(values).data)
 
-    def _before_samples(self) -> None:
+    def _before_samples(self, count: int) -> None:
         if self._footer:
             raise self._footer_error()
-        if self._blank and not self.empty_row:
-            self.empty_row = self.place.at(self._blank)
+        if self._blank:
+            self._first_blank = self._first_blank or self._blank
+            self._stretches.add(self._stretch)
+            self._blank, self._breaks, self._stretch = None, self._breaks + 1, 0
+        self._stretch += count
 
     def _footer_error(self) -> InputError:
         number, problem = self._footer[0]
@@ -77,19 +104,23 @@ class Rows:
 
     def _parse_regular(self, block: str) -> list[Floats] | None:
         """The columns of a block in which every line is a row of data, or None."""
+        columns = self._parse_delimited(block)
+        with suppress(ValueError):
+            if not columns and self.layout.delimiter == WHITESPACE:
+                return _parse_spaced(block, self.layout)
+        return columns
+
+    def _parse_delimited(self, block: str) -> list[Floats] | None:
         with suppress(ValueError):
             # Arrow takes every space for a delimiter, which is right only where they come singly.
             if self.layout.delimiter != WHITESPACE or self.layout.width == len(self.layout.used):
                 return _parse(block, self.layout)
-        with suppress(ValueError):
-            if self.layout.delimiter == WHITESPACE:
-                return _parse_spaced(block, self.layout)
         return None
 
     def _add_lines(self, block: str) -> None:
         rows = []
         for number, line in enumerate(block.split("\n")[:-1], self._line):
-            row = cells.split(line, self.layout.delimiter)
+            row = ["NaN"] if self.layout.width == 1 and is_quoted_blank(line) else self.layout.split(line)
             if not any(row) or line == "\x1a":
                 # Among several columns an empty line holds no cell at all, so it is no missing sample.
                 if (len(row) > 1 or self.layout.width == 1) and not self._blank:
@@ -101,7 +132,7 @@ class Rows:
                     if len(self._footer) > _LONGEST_FOOTER:
                         raise self._footer_error()
                 else:
-                    self._before_samples()
+                    self._before_samples(1)
                     rows.append(values)
         count = block.count("\n")
         self._line += count
@@ -134,7 +165,8 @@ class Rows:
 
 def _parse(block: str, layout: Layout) -> list[Floats] | None:
     names = [str(position) for position in range(layout.width)]
-    types = {str(position): pa.string() if position in layout.clocks else pa.float64() for position in layout.used}
+    texts = {*layout.clocks, *layout.suffixes}
+    types = {str(position): pa.string() if position in texts else pa.float64() for position in layout.used}
     data = block.encode()
     if layout.used[0] and (b"#" in data or b"%" in data or b"//" in data) and any(map(is_comment, block.split("\n"))):
         return None
@@ -150,7 +182,9 @@ def _parse(block: str, layout: Layout) -> list[Floats] | None:
     if b'"' in data and len(table) != data.count(b"\n"):
         return None
     columns = [
-        _seconds(column) if position in layout.clocks else _floats(column)
+        _seconds(column)
+        if position in layout.clocks
+        else _floats(_less_unit(column, layout.suffixes[position], layout.decimal) if position in texts else column)
         for position, column in zip(layout.used, table.columns, strict=True)
     ]
     if layout.delimiter == WHITESPACE and any(column.null_count for column in table.columns):
@@ -172,8 +206,18 @@ def _floats(column: pa.ChunkedArray) -> Floats:
     )
 
 
+def _less_unit(column: pa.ChunkedArray, unit: str, decimal: str) -> pa.ChunkedArray:
+    import pyarrow.compute as pc  # slow to import, and few tables need it
+
+    other_mark = "," if decimal == "." else "."
+    if not pc.all(pc.ends_with(column, unit)).as_py() or pc.any(pc.match_substring(column, other_mark)).as_py():
+        raise ValueError("a cell is unlike the others")
+    numbers = pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(column, 0, -len(unit)))
+    return pc.replace_substring(numbers, decimal, ".").cast(pa.float64())
+
+
 def _seconds(column: pa.ChunkedArray) -> Floats:
-    import pyarrow.compute as pc  # slow to import, and only timestamps need it
+    import pyarrow.compute as pc
 
     try:
         return column.cast(pa.timestamp("ns")).cast(pa.int64()).to_numpy() % (86_400 * 10**9) / 1e9

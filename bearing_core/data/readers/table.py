@@ -34,13 +34,12 @@ def read_table(source: Source, blocks: Iterator[str], place: Place) -> Findings:
         return _read_lying(source, chain([first], blocks), layout, place)
     header = read_header(head, layout)
     rows = Rows(source, layout, place, header.length + 1)
-    for block in chain([first[sum(len(line) + 1 for line in head[: header.length]) :]], blocks):
-        rows.add(block)
+    rows.add_all(chain([first[sum(len(line) + 1 for line in head[: header.length]) :]], blocks))
     columns = [
         Channel(
             header.names[position] or f"column {position + 1}",
             values,
-            unit="s" if position in layout.clocks else header.units[position],
+            unit="s" if position in layout.clocks else layout.suffixes.get(position, header.units[position]),
         )
         for position, values in zip(layout.used, rows.finish(), strict=True)
     ]
@@ -52,6 +51,8 @@ def read_table(source: Source, blocks: Iterator[str], place: Place) -> Findings:
     ]
     if header.skipped:
         rows.flaws.append(f"{place.at(header.skipped)} is skipped: not all of it is numbers.")
+    if layout.width == 1 and header.length and not head[header.length - 1].strip():
+        notes.append(f"{place.at(header.length)} is blank, so the recording starts after it.")
     if layout.decimal == ",":
         notes.append("Commas are read as decimal marks.")
     return Findings(columns, header.facts, notes, rows.flaws, empty_row=rows.empty_row)
@@ -84,7 +85,7 @@ def _lies_in_rows(head: list[str], layout: Layout) -> bool:
 def _read_lying(source: Source, blocks: Iterable[str], layout: Layout, place: Place) -> Findings:
     """A table in which each line is a channel, perhaps with its name in front."""
     findings = Findings(notes=["Each row is read as a channel."])
-    upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=())
+    upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=(), suffixes={})
     for number, line in enumerate((line for block in blocks for line in block.split("\n")[:-1]), 1):
         if line.startswith("[") and line.endswith("]"):  # a printed list
             line = line[1:-1]

@@ -1,10 +1,11 @@
 """Universal File Format: the time records among data sets 58 and 58b."""
 
-import shutil
+import re
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
+import numpy as np
 import pyuff
 
 from bearing_core.data.readers.contents import Findings
@@ -14,24 +15,49 @@ from bearing_core.data.readers.variables import as_column
 from bearing_core.data.units import TIME, normalise_unit
 
 _TIME_RESPONSE, _TIME_AXIS = 1, 17
-_REAL_TYPES = (2, 4)
+_REAL_TYPES = {2: "f4", 4: "f8"}
+_END = b"    -1"
+_BINARY_HEADER = re.compile(rb"\n {4}58[bB].*\n(?:.*\n){11}")
 
 
 def read(source: Source) -> list[Findings]:
+    with source.open() as stream:
+        content = stream.read()
+    if not content[-256:].rstrip().endswith(_END):
+        raise ValueError("the last data set is not closed")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "copy.uff")  # pyuff reads only from a path
-        with source.open() as stream, path.open("wb") as copy:
-            shutil.copyfileobj(stream, copy)
-            copy.write(b"\n")  # pyuff overlooks a last line that does not end
-            stream.seek(max(0, source.size - 256))
-            is_whole = stream.read().rstrip().endswith(b"    -1")
-        if not is_whole:
-            raise ValueError("the last data set is not closed")
+        with path.open("wb") as copy:
+            bodies = iter(_copy_text(source, content, copy))
         file = pyuff.UFF(str(path))
         numbers = [number for number, kind in enumerate(file.get_set_types()) if kind == 58]
         source.check_channels(len(numbers))
-        source.reserve(sum(abs(file.read_sets(number, header_only=True)["num_pts"]) for number in numbers))
-        return [_findings(source, file.read_sets(number)) for number in numbers]
+        headers = {number: file.read_sets(number, header_only=True) for number in numbers}
+        source.reserve(sum(abs(header["num_pts"]) for header in headers.values()))
+        return [
+            _findings(source, _with_numbers(header, next(bodies)) if header["binary"] else file.read_sets(number))
+            for number, header in headers.items()
+        ]
+
+
+def _copy_text(source: Source, content: bytes, copy: BinaryIO) -> list[memoryview]:
+    """Copies all but the binary numbers, and gives those: pyuff would make a Python object of each."""
+    view, position = memoryview(content), 0
+    bodies: list[memoryview] = []
+    while header := _BINARY_HEADER.search(content, position):
+        source.check_channels(len(bodies) + 1)
+        copy.write(view[position : header.end()])
+        position = content.index(_END, header.end())
+        bodies.append(view[header.end() : position])
+    copy.write(view[position:])
+    copy.write(b"\n")  # pyuff overlooks a last line that does not end
+    return bodies
+
+
+def _with_numbers(header: dict[str, Any], body: memoryview) -> dict[str, Any]:
+    kind = np.dtype(("<" if header["byte_ordering"] == 1 else ">") + _REAL_TYPES.get(header["ord_data_type"], "f4"))
+    values = np.frombuffer(body, kind, len(body) // kind.itemsize).astype(np.float64)
+    return header | ({"data": values} if header["abscissa_spacing"] else {"x": values[::2], "data": values[1::2]})
 
 
 def _findings(source: Source, record: dict[str, Any]) -> Findings:
