@@ -47,7 +47,24 @@ def test_another_stretch_gets_its_class_and_the_best_grade(base, fault):
 def test_every_method_names_a_known_fault_and_declines_noise(method):
     base = KnowledgeBase.from_bytes(taught(method).to_bytes())
     assert base.diagnose(recording("healthy", 3), orders=ORDERS).label == "healthy"
-    assert (base.diagnose(NOISE, orders=ORDERS).label, base.method) == (None, method)
+    # Noise has no rhythm, and nor has a healthy bearing.
+    expected = "healthy" if method == "rhythm" else None
+    assert (base.diagnose(NOISE, orders=ORDERS).label, base.method) == (expected, method)
+
+
+@pytest.mark.parametrize("fault", CLASSES)
+def test_the_rhythm_method_names_the_part_of_a_bearing_with_another_spectrum(base, fault):
+    heard = recording(fault, 3, specimen="B")
+    other = replace(heard, samples=np.diff(heard.samples, 3))
+    assert base.diagnose(other).label is None
+    verdict = taught("rhythm").diagnose(other, orders=ORDERS)
+    assert verdict.label == fault
+    assert any("lack of rhythm" in note for note in verdict.notes) == (fault == "healthy")
+
+
+def test_the_rhythm_method_declines_a_part_that_it_was_not_taught():
+    verdict = taught("rhythm").diagnose(recording("ball", 3), orders=ORDERS)
+    assert (verdict.headline, verdict.notes) == (UNKNOWN, ("It beats at a rhythm that no class has.",))
 
 
 def test_the_votes_are_those_of_the_method_itself():

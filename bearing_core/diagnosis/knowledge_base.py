@@ -31,7 +31,7 @@ from bearing_core.diagnosis.shots import (
     shots_of_recordings,
     shots_of_windows,
 )
-from bearing_core.diagnosis.verdict import UNKNOWN, Judge, Verdict
+from bearing_core.diagnosis.verdict import Judge, Verdict
 from bearing_core.errors import InputError
 from bearing_core.models import RECOMMENDED, Method
 
@@ -191,10 +191,7 @@ class KnowledgeBase:
                 f"window of {self.window / self.rate:.3g} s."
             )
         verdict = judge.verdict(brought.at_rate(judge.rate), orders)
-        if verdict.label and verdict.why.label != verdict.label and self.method != RECOMMENDED:
-            notes.append(f"The recommended method, whose signature is drawn, finds {verdict.why.label} closer.")
-        if verdict.headline == UNKNOWN and verdict.why.reason:
-            notes.append(str(verdict.why.reason))
+        notes += verdict.notes
         if own := overlapping([recording.samples, *(shot.samples for shot in self.shots)], only_with=0):
             notes.append(f"It holds {len(own)} of the knowledge base's own shots, so this is no independent test.")
         return replace(verdict, simulated=self.simulated, notes=tuple(notes))

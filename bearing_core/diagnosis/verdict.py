@@ -1,14 +1,15 @@
 """How the windows of a recording vote, and what that adds up to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from bearing_core.arrays import Floats, Ints
+from bearing_core.arrays import Bools, Floats, Ints
 from bearing_core.classifiers.fingerprint import Explanation
+from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
 from bearing_core.diagnosis.shots import Shot
@@ -20,6 +21,8 @@ MIXED = "No clear class"
 DECLINED = -1
 MAX_WINDOWS = 4096  # of a longer recording, so many are spread over it
 BLOCK_SAMPLES = 2**20
+# In modulation depth above the other rhythms. A class's mean is far less noisy than one window.
+PLAIN_BEAT, FAINT_BEAT = 0.25, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +109,20 @@ class _Fitted:
             return self.classifier.grades(rows)
         return np.eye(len(self.classifier.classes_))[self.classifier.predict(rows)]
 
+    def declines(self, rows: Floats) -> Bools:
+        if isinstance(self.classifier, NearestRhythm):
+            return _beat_unlike(self.classifier.means_, rows)
+        return self.classifier.declines(rows)
+
+
+def _beat_unlike(means: Floats, rows: Floats) -> Bools:
+    """Which windows beat plainly at a rhythm that no class has. How hard they beat differs between bearings."""
+    return (_beat(rows) > PLAIN_BEAT) & ~np.isin(rows.argmax(axis=1), means.argmax(axis=1)[_beat(means) > FAINT_BEAT])
+
+
+def _beat(depths: Floats) -> Floats:
+    return depths.max(axis=-1) - np.median(depths, axis=-1)
+
 
 class Judge:
     """A method fitted to shots at one rate. If it cannot decline a window, the recommended method does so for it."""
@@ -117,7 +134,10 @@ class Judge:
         self._method = _Fitted(method, shots, codes, rate)
         recommended = Method.parse(RECOMMENDED)
         self._recommended = self._method if method == recommended else _Fitted(recommended, shots, codes, rate)
-        self._gate = self._method if hasattr(self._method.classifier, "declines") else self._recommended
+        # The rhythm method is for other bearings, whose spectra the recommended method would decline.
+        self._by_rhythm = isinstance(self._method.classifier, NearestRhythm)
+        has_rule = self._by_rhythm or hasattr(self._method.classifier, "declines")
+        self._gate = self._method if has_rule else self._recommended
 
     def verdict(self, recording: Recording, orders: FaultOrders | None) -> Verdict:
         """For a recording at this judge's rate."""
@@ -136,10 +156,7 @@ class Judge:
 
         live = chosen[alive]
         blocks = map(rows_of, np.array_split(live, -(-len(live) * self.window // BLOCK_SAMPLES)))
-        graded = [
-            (self._method.grades(rows(self._method)), self._gate.classifier.declines(rows(self._gate)))
-            for rows in blocks
-        ]
+        graded = [(self._method.grades(rows(self._method)), self._gate.declines(rows(self._gate))) for rows in blocks]
         grades, declined = (np.concatenate(part) for part in zip(*graded, strict=True))
         cast = np.where(declined, DECLINED, grades.argmax(axis=1))
         ballots = np.full(len(chosen), DECLINED)
@@ -147,7 +164,7 @@ class Judge:
 
         why = self._recommended.classifier.explain(rows_of(live[[_typical(cast, grades)]])(self._recommended)[0])
         means = grades.mean(axis=0)
-        return Verdict(
+        verdict = Verdict(
             self.classes,
             ballots,
             chosen * self.window / self.rate,
@@ -155,6 +172,18 @@ class Judge:
             {self.classes[code]: float(means[code]) for code in np.argsort(-means, kind="stable")},
             replace(why, classes=np.array(self.classes)[why.classes]),
         )
+        return replace(verdict, notes=tuple(self._remarks(verdict)))
+
+    def _remarks(self, verdict: Verdict) -> Iterator[str]:
+        if verdict.label and verdict.why.label != verdict.label and self._method is not self._recommended:
+            yield f"The recommended method, whose signature is drawn, finds {verdict.why.label} closer."
+        if self._by_rhythm and verdict.label:
+            mean = self._method.classifier.means_[self.classes.index(verdict.label)]
+            if _beat(mean) <= FAINT_BEAT:
+                yield f"{verdict.label} is known only by its lack of rhythm, which a fault that does not beat shares."
+        reason = "It beats at a rhythm that no class has." if self._by_rhythm else verdict.why.reason
+        if verdict.headline == UNKNOWN and reason:
+            yield reason
 
 
 def _typical(ballots: Ints, grades: Floats) -> int:
