@@ -46,7 +46,7 @@ def cost(function: Callable[[], object]) -> tuple[float, float]:
 
 
 def diagnose(path: Path, base: KnowledgeBase) -> Finding:
-    finding = examine(next(files_in(path, MACHINE, FOLDER_LIMIT)), base)
+    finding = examine(next(files_in([path], MACHINE, FOLDER_LIMIT)), base)
     assert finding.agreement == "agree", finding
     return finding
 

@@ -56,6 +56,31 @@ def test_a_bad_file_costs_only_its_own_row(run):
     assert all(Path(row["file"]).name in row["problem"] for row in rows if not row["class"])
 
 
+def test_what_holds_for_many_files_is_said_once(run):
+    assert run("diagnose", "new", status=1).count("give a knowledge base") == 1
+
+
+def test_notes_among_the_unknown_files_are_no_failure(run):
+    write(Path("new"), {"Notes.txt": "Ask about 2.wav"})
+    assert "Notes" not in run("diagnose", "new", "-k", "rig.bkb")
+
+
+@pytest.mark.parametrize("options", [(), ("--rate", "2000")])
+def test_a_logbook_among_the_recordings_changes_nothing(run, options):
+    files = {"data/a/1.wav": wav(recording("inner")), "data/b/1.wav": wav(recording("outer"))}
+    write(Path("lab"), files | {"log.csv": "run,torque\n1,3.5\n2,1.5\n3,2.5\n", "todo.txt": "Oil it"})
+    run("learn", "lab", "-o", "lab.bkb", *options)
+    base = KnowledgeBase.load("lab.bkb")
+    assert (base.classes, base.rate) == (("a", "b"), 12_000)
+
+
+@pytest.mark.parametrize("paths", ["rig/inner rig/outer", "rig/inner/a.wav rig/outer/a.wav", "inner.zip outer_02.wav"])
+def test_classes_are_learnt_from_several_paths(run, paths):
+    write(Path(), {"inner.zip": zipped({"1.wav": wav(recording("inner"))}), "outer_02.wav": wav(recording("outer"))})
+    run("learn", *paths.split(), "-o", "two.bkb")
+    assert KnowledgeBase.load("two.bkb").classes == ("inner", "outer")
+
+
 def test_a_disagreement_is_said_plainly(run):
     write(Path("rig"), {"recordings.csv": "file,class\ninner/a.wav,outer\nouter/a.wav,inner"})
     run("learn", "rig", "-o", "swapped.bkb")

@@ -210,3 +210,11 @@ def test_names_stay_text_on_every_page(arrive):
     for title in ("Datasets", "Features", "Knowledge base", "Compare"):
         click(page, title, "link")
         check()
+
+
+def test_an_open_question_is_pointed_out_beside_the_build_button(arrive):
+    page = arrive(BUILDING)
+    upload(page, "labelled", {f"{fault}.npy": npy(recording(fault)) for fault in ("inner", "outer")})
+    assert page.get_by_text("cannot be chosen yet").count() == 1
+    fill(page, "Sampling rate (Hz)", "12000")
+    assert page.get_by_text("cannot be chosen yet").count() == 0

@@ -25,6 +25,12 @@ def test_the_harmonics_found_are_marked_in_their_parts_colour():
     assert found.x == pytest.approx([162.5, 324.9, 487.4, 649.8], rel=0.002)
 
 
+def test_each_line_of_the_axis_title_fits_a_phone():
+    machine = Machine(rpm=1800)
+    figure = envelope_figure(locate_fault(machine.white(), rate=machine.rate, rpm=1800, orders="6205"))
+    assert max(map(len, figure.to_dict()["layout"]["xaxis"]["title"]["text"].split("<br>"))) <= 45
+
+
 def test_with_no_fault_only_the_fault_frequencies_are_marked():
     names = {"Inner race, 162.5 Hz", "Outer race, 107.5 Hz", "Ball, 141.4 Hz", "Cage, 11.9 Hz"}
     assert drawn(0).keys() - {None} == names

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -61,7 +62,7 @@ def _files(paths: Sequence[Path], defaults: Details) -> Iterator[OwnFile]:
     for path in paths:
         inside = path.is_dir() or is_zip(path.name)
         try:
-            yield from map(partial(_renamed, path, inside), files_in(path, defaults, FOLDER_LIMIT))
+            yield from map(partial(_renamed, path, inside), files_in([path], defaults, FOLDER_LIMIT))
         except InputError as error:
             yield OwnFile(printable(str(path)), defaults, problem=str(error))
 
@@ -74,13 +75,14 @@ def _print_table(findings: Sequence[Finding]) -> None:
     if any(finding.simulated for finding in findings):
         print("Simulated data: the knowledge base holds simulated shots.")
     table = short_table(findings)
-    if "Problem" in table:
-        table["Problem"] = ["see below" if problem else "" for problem in table["Problem"]]
     rows = [list(table.columns), *table.to_numpy().tolist()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+    names = defaultdict(list)  # what holds for many files is said once
     for finding in findings:
-        remarks = [finding.problem, finding.conclusion if finding.agreement == DISAGREE else None, *finding.notes]
-        if any(remarks):
-            print(f"\n{finding.name}", *filter(None, remarks), sep="\n  ")
+        said = [finding.problem, finding.conclusion if finding.agreement == DISAGREE else None, *finding.notes]
+        if remarks := tuple(filter(None, said)):
+            names[remarks].append(finding.name)
+    for remarks, alike in names.items():
+        print("\n" + ", ".join(alike), *remarks, sep="\n  ")

@@ -8,7 +8,7 @@ from bearing_core.commands.file_options import FILE_OPTIONS, add_file_options, d
 from bearing_core.data.builtin import BUILTIN
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.loading import load_dataset
-from bearing_core.data.own import FOLDER_LIMIT
+from bearing_core.data.own import FOLDER_LIMIT, load_folder
 from bearing_core.data.own_files import files_in
 from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase
 from bearing_core.diagnosis.storage import SUFFIX
@@ -20,11 +20,17 @@ DEFAULT_FILE = Path(f"knowledge-base{SUFFIX}")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "source", nargs="?", metavar="FOLDER", help=f"a folder or zip of labelled recordings, or {', '.join(BUILTIN)}"
+        "sources",
+        nargs="*",
+        metavar="FOLDER",
+        help="folders, zips or files of recordings, whose names give the classes (outer/a.csv or outer_02.csv); "
+        f"or one of {', '.join(BUILTIN)}",
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=f"(default: {DEFAULT_FILE})")
     parser.add_argument("--shots", type=int, default=DEFAULT_SHOTS, help=f"per class (default: {DEFAULT_SHOTS})")
-    parser.add_argument("--method", help=f"{RECOMMENDED} (the default), or features:classifier such as box:agra")
+    parser.add_argument(
+        "--method", help=f"{RECOMMENDED} (the default), rhythm, or features:classifier such as box:agra"
+    )
     parser.add_argument("--window", type=int, help="samples per window (default: about a sixth of a second)")
     parser.add_argument("--classes", type=lambda text: text.split(","), help="only these, such as 'healthy,inner'")
     add_file_options(parser)
@@ -37,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    changes = arguments.source or arguments.remove_class or arguments.remove_shot or arguments.method
+    changes = arguments.sources or arguments.remove_class or arguments.remove_shot or arguments.method
     if arguments.update and not changes and not arguments.output:
         _list_shots(KnowledgeBase.load(arguments.update))
         return 0
@@ -58,16 +64,17 @@ def run(arguments: argparse.Namespace) -> int:
 def _dataset(arguments: argparse.Namespace) -> Dataset:
     names = (*FILE_OPTIONS, "window", "classes")
     options = {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
-    if arguments.source in BUILTIN and (foreign := options.keys() & {"bearing", "unit"}):
-        raise InputError(f"The option {foreign.pop()} is for folders; {arguments.source} has its own.")
-    dataset = load_dataset(arguments.source, **options)
+    first, *others = arguments.sources
+    if not others and first in BUILTIN and (foreign := options.keys() & {"bearing", "unit"}):
+        raise InputError(f"The option {foreign.pop()} is for folders; {first} has its own.")
+    dataset = load_folder(first, *others, **options) if others else load_dataset(first, **options)
     for note in dataset.notes:
         print(note, file=sys.stderr)
     return dataset
 
 
 def _built(arguments: argparse.Namespace) -> KnowledgeBase:
-    if not arguments.source or arguments.label or arguments.remove_class or arguments.remove_shot:
+    if not arguments.sources or arguments.label or arguments.remove_class or arguments.remove_shot:
         raise InputError("Name a folder of labelled recordings, or the knowledge base to change with --update.")
     method = arguments.method or RECOMMENDED
     return KnowledgeBase.from_dataset(_dataset(arguments), shots=arguments.shots, method=method)
@@ -77,10 +84,10 @@ def _updated(arguments: argparse.Namespace) -> KnowledgeBase:
     base = old = KnowledgeBase.load(arguments.update)
     if arguments.window not in (None, base.window):
         raise InputError(f"{arguments.update} has windows of {base.window:,} samples, and all its shots must.")
-    if arguments.source and arguments.label:
-        files = list(files_in(Path(arguments.source), defaults_of(arguments), FOLDER_LIMIT))
+    if arguments.sources and arguments.label:
+        files = list(files_in(list(map(Path, arguments.sources)), defaults_of(arguments), FOLDER_LIMIT))
         base = base.add_files(arguments.label, files, shots=arguments.shots)
-    elif arguments.source:
+    elif arguments.sources:
         base = base.add_dataset(_dataset(arguments), shots=arguments.shots)
     # Removed last, since two classes must be left at every step. Shots were added at the end, so numbers still hold.
     gone = [*arguments.remove_shot, *(place for label in arguments.remove_class for place in old.positions_of(label))]

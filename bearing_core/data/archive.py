@@ -6,7 +6,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -101,12 +101,12 @@ def _listed_members(source: Path | bytes) -> int:
 def _wanted(name: str) -> bool:
     path = PurePosixPath(name)
     litter = any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts)
-    litter |= path.stem.lower() in ("readme", "licence", "license")
+    litter |= path.stem.lower() in ("readme", "licence", "license", "notes")
     return not litter and not name.endswith("/") and path.suffix.lower() in SUFFIXES
 
 
 def _checked(entries: Iterator[Entry], holder: str) -> list[Entry]:
-    found = list(islice(entries, MAX_FILES + 1))
+    found = list(islice((entry for entry in entries if _wanted(entry.name)), MAX_FILES + 1))
     if len(found) > MAX_FILES:
         raise InputError(f"{holder} holds more than {MAX_FILES:,} files, which is the limit.")
     if not found:
@@ -117,7 +117,7 @@ def _checked(entries: Iterator[Entry], holder: str) -> list[Entry]:
 def zip_entries(source: Path | bytes, name: str, limit: float) -> list[Entry]:
     archive = Zip(source, name, limit)
     entries = (Entry(member.replace("\\", "/"), partial(archive.read, member)) for member in archive.members)
-    return _checked((entry for entry in entries if _wanted(entry.name)), name)
+    return _checked(entries, name)
 
 
 def entries_in(path: Path, limit: float) -> list[Entry]:
@@ -128,4 +128,20 @@ def entries_in(path: Path, limit: float) -> list[Entry]:
         return zip_entries(path, path.name, limit) if is_zip(path.name) else [Entry(path.name, partial(Path, path))]
     files = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
     entries = (Entry(file.relative_to(path).as_posix(), partial(Path, file)) for file in files)
-    return _checked((entry for entry in entries if _wanted(entry.name)), f"The folder {str(path)!r}")
+    return _checked(entries, f"The folder {str(path)!r}")
+
+
+def entries_among(paths: Sequence[Path], limit: float) -> list[Entry]:
+    """The recordings at several paths, named as if their common folder held nothing else."""
+    if len(paths) == 1:
+        return entries_in(paths[0], limit)
+    whole = {path.absolute(): path for path in paths}
+    common = os.path.commonpath([path.parent for path in whole])
+
+    def entries() -> Iterator[Entry]:
+        for path, given in whole.items():
+            folder = path if path.is_dir() else path.with_suffix("") if is_zip(path.name) else path.parent
+            for entry in entries_in(given, limit):
+                yield Entry((folder.relative_to(common) / entry.name).as_posix(), entry.fetch)
+
+    return _checked(entries(), "The list of files")

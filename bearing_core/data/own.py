@@ -15,7 +15,7 @@ from bearing_core.data.archive import megabytes, natural_order
 from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source
 from bearing_core.data.overlap import overlapping
 from bearing_core.data.own_files import OwnFile, files_in
-from bearing_core.data.own_names import part_named
+from bearing_core.data.own_names import part_named, propose_classes
 from bearing_core.data.own_table import Details
 from bearing_core.data.recording import RATE_TOLERANCE, Recording
 from bearing_core.data.units import ACCELERATION, in_unit
@@ -41,8 +41,7 @@ class OwnDataset(Dataset):
 
 
 def load_folder(
-    path: str | os.PathLike[str],
-    *,
+    *paths: str | os.PathLike[str],
     rate: float | None = None,
     channel: str | int | None = None,
     window: int | None = None,
@@ -53,37 +52,39 @@ def load_folder(
     unit: str | None = None,
     limit: int = FOLDER_LIMIT,
 ) -> Dataset:
-    """The recordings in a folder or a zip, with classes from its table `recordings.csv` or else from their names.
+    """The recordings in folders, zips or files, with classes from the table `recordings.csv` or else from their names.
 
     `rate`, `speed` (rpm), `load`, `bearing` and `unit` are for files that do not state their own, and `channel` is
     for files with several. `classes` chooses some of the classes.
     """
-    path = Path(path)
+    given = [Path(each) for each in paths]
+    path = given[0] if len(given) == 1 else Path(os.path.commonpath([each.absolute() for each in given]))
     defaults = Details(rate=rate, rpm=speed, load=load, bearing=bearing, channel=channel, unit=unit).checked()
-    wanted = _wanted(classes)
-    files, size, labels = [], 0, {}
-    for file in files_in(path, defaults, limit):
-        label = file.details.label or ""
-        labels[label.casefold()] = label
-        if file.details.label != "" and (wanted is None or label.casefold() in wanted):
+    files, size = [], 0
+    for file in files_in(given, defaults, limit):
+        if file.details.label != "":
             files.append(file)
             size += file.recording.samples.nbytes if file.recording else 0
-            _check_answered(file)
+            if classes is None:
+                _check_answered(file)
         if size > limit:
             raise InputError(f"The recordings in {str(path)!r} take more than the limit of {megabytes(limit)}.")
-    if unknown := [name for key, name in (wanted or {}).items() if key not in labels]:
-        known = ", ".join(filter(None, labels.values()))
-        raise InputError(f"{str(path)!r} has no class {unknown[0]!r}; its classes are {known}.")
+    proposed = propose_classes([file.name for file in files if file.recording or file.answerable])
+    files = [replace(file, details=file.details.over(Details(proposed.get(file.name)))) for file in files]
+    if classes is not None:
+        files = _of_classes(files, [classes] if isinstance(classes, str) else classes, path)
     asked = {"rate": rate, "channel": channel, "window": window, "classes": classes}
     asked |= {"speed": speed, "load": load, "bearing": bearing, "unit": unit}
     options = {option: value for option, value in asked.items() if value is not None}
     return own_dataset(files, name=str(path), title=path.resolve().name, window=window, options=options)
 
 
-def _wanted(classes: Sequence[str] | None) -> dict[str, str] | None:
-    if classes is None:
-        return None
-    return {name.strip().casefold(): name for name in ([classes] if isinstance(classes, str) else classes)}
+def _of_classes(files: list[OwnFile], classes: Sequence[str], path: Path) -> list[OwnFile]:
+    labels = {label.casefold(): label for file in files if (label := file.details.label)}
+    wanted = {name.strip().casefold(): name for name in classes}
+    if unknown := [name for key, name in wanted.items() if key not in labels]:
+        raise InputError(f"{str(path)!r} has no class {unknown[0]!r}; its classes are {', '.join(labels.values())}.")
+    return [file for file in files if (file.details.label or "").casefold() in wanted]
 
 
 def _check_answered(file: OwnFile) -> None:

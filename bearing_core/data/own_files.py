@@ -1,13 +1,14 @@
 """From a user's file and what they say of it to a recording, or to the one sentence that says why not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bearing_core.arrays import positive
-from bearing_core.data.archive import Entry, entries_in
+from bearing_core.data.archive import Entry, entries_among
 from bearing_core.data.bearings import FaultOrders
-from bearing_core.data.own_names import number_before, propose_classes
+from bearing_core.data.dataset import SHORTEST_WINDOW
+from bearing_core.data.own_names import number_before
 from bearing_core.data.own_table import TABLE_NAME, Details, is_table, match_rows, read_table
 from bearing_core.data.readers import DEFAULT_LIMIT, ChannelNeeded, FileContents, RateNeeded, open_file
 from bearing_core.data.recording import Recording
@@ -42,6 +43,11 @@ class OwnFile:
         return " ".join([", ".join(str(fact) for fact in facts if fact) + ".", *self.notes])
 
 
+def is_recording(contents: FileContents | str) -> bool:
+    """Whether a file could give a window, unlike the notes and logbooks that lie among recordings."""
+    return not isinstance(contents, str) and any(len(each.samples) >= SHORTEST_WINDOW for each in contents.channels)
+
+
 def open_entry(entry: Entry, limit: int) -> FileContents | str:
     """What a file holds, or why it cannot be read."""
     try:
@@ -56,6 +62,10 @@ def understand(name: str, contents: FileContents | str, stated: Details, default
     details = stated.over(suggested).over(defaults)
     if isinstance(contents, str):
         return OwnFile(name, details, problem=contents)
+    if not is_recording(contents):
+        longest = max(len(channel.samples) for channel in contents.channels)
+        problem = f"{name} is too short for a recording: it has {longest} samples, and {SHORTEST_WINDOW} are needed."
+        return OwnFile(name, details, notes=contents.notes, problem=problem)
     if len(contents.channels) == 1 and stated.channel is None:
         details = replace(details, channel=None)
     try:
@@ -92,9 +102,9 @@ def _overruled(used: Details, stated: Details, defaults: Details) -> Iterator[st
             yield f"The file's own {own:,g} {unit} is used, not the {default:,g} {unit} given for all files."
 
 
-def files_in(path: Path, defaults: Details, limit: int) -> Iterator[OwnFile]:
-    """The files of a folder or zip, read one at a time. A zip may unpack to `limit` bytes."""
-    entries = entries_in(path, limit)
+def files_in(paths: Sequence[Path], defaults: Details, limit: int) -> Iterator[OwnFile]:
+    """Files, and those in folders and zips, read one at a time. A zip may unpack to `limit` bytes."""
+    entries = entries_among(paths, limit)
     tables = [entry for entry in entries if is_table(entry.name) and len(entries) > 1]
     entries = [entry for entry in entries if entry not in tables]
     names = [entry.name for entry in entries]
@@ -102,9 +112,8 @@ def files_in(path: Path, defaults: Details, limit: int) -> Iterator[OwnFile]:
     for table in tables:
         listed |= read_table(table)
     stated, unmatched = match_rows(listed, names)
-    proposed = propose_classes(names)
     for entry in entries:
-        details = stated.get(entry.name, Details()).over(Details(proposed[entry.name]))
+        details = stated.get(entry.name, Details())
         yield understand(entry.name, open_entry(entry, min(limit, DEFAULT_LIMIT)), details, defaults)
     for name in unmatched:
         yield OwnFile(name, listed[name], problem=f"{TABLE_NAME} lists {name!r}, which names no one file here.")

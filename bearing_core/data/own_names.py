@@ -15,7 +15,14 @@ _PART_WORDS = {
 }
 _CONDITION = r"(?i)(?<![\d.])(\d+(?:\.\d+)?)[ _-]?{}(?![a-z])"
 _ANY_CONDITION = _CONDITION.format("(?:rpm|hp|k?hz)")
-_COUNTER = r"(?i)(?:[ _.-]+(?:run|take|trial|rep|part)?[ _-]?)?(?:\(\d+\)|\d+)$"
+_DAY = r"(?:19|20)\d\d[_.-]?[01]\d[_.-]?[0-3]\d|[0-3]\d[.-][0-3]\d[.-](?:19|20)\d\d"
+# What tells apart the files of one class: a date and time, a numbered run, or a leading number.
+_OCCASION = (
+    rf"(?i)(?<!\d)(?:{_DAY})(?:[T _-]?\d\d(?:[_.:-]?\d\d){{1,2}})?(?!\d)"
+    r"|(?<![a-z])(?:run|take|trial|rep|part|test|day)[ _-]?\d+|[ _-]+copy\b"
+    r"|^\d+[ _-]+(?!(?:mils?|mm|[uµ]m|in|inch)(?![a-z]))"
+)
+_COUNTER = r"(?:\(\d+\)|\d+)$"
 
 
 def part_named(label: str) -> str | None:
@@ -36,8 +43,8 @@ def number_before(unit: str, name: str) -> float | None:
 def propose_classes(names: Sequence[str]) -> dict[str, str]:
     """A class per file: from the level of its path that speaks of bearing parts, or else the first that differs."""
     paths = [PurePosixPath(name) for name in names]
-    bare = [_tidy(re.sub(_ANY_CONDITION, "", path.stem)) or path.stem for path in paths]
-    stems = [_tidy(re.sub(_COUNTER, "", stem)) or stem for stem in bare]
+    bare = [_less(_ANY_CONDITION, path.stem) for path in paths]
+    stems = [_less(_COUNTER, _less_occasion(stem)) for stem in bare]
     levels = [
         [path.parts[depth] if depth < len(path.parts) - 1 else stem for path, stem in zip(paths, stems, strict=True)]
         for depth in range(max((len(path.parts) for path in paths), default=1))
@@ -45,8 +52,17 @@ def propose_classes(names: Sequence[str]) -> dict[str, str]:
     differing = [level for level in levels if len(set(level)) > 1]
     telling = [level for level in differing if len(set(map(part_named, set(level))) - {None}) > 1]
     unconditioned = [level for level in differing if not all(re.fullmatch(_ANY_CONDITION, name) for name in level)]
-    return dict(zip(names, [*telling, *unconditioned, bare][0], strict=True))
+    spellings: dict[str, str] = {}
+    classes = [spellings.setdefault(name.casefold(), name) for name in [*telling, *unconditioned, bare][0]]
+    return dict(zip(names, classes, strict=True))
 
 
-def _tidy(stem: str) -> str:
-    return re.sub(r"([ _-])[ _-]+", r"\1", stem).strip(" _-.")
+def _less_occasion(stem: str) -> str:
+    """With no other word, as in `test1_02`, the occasion is all that can name the class."""
+    rest = _less(_OCCASION, stem)
+    return rest if any(map(str.isalpha, rest)) else stem
+
+
+def _less(pattern: str, stem: str) -> str:
+    """A name without what the pattern matches, unless that is all of it."""
+    return re.sub(r"([ _-])[ _-]+", r"\1", re.sub(pattern, "", stem)).strip(" _-.") or stem

@@ -113,7 +113,7 @@ def examine(file: OwnFile, base: KnowledgeBase | None) -> Finding:
         if base:
             notes.append(f"The envelope was not examined: it needs {missing}.")
         else:
-            problems.append(f"To diagnose {file.name}, give a knowledge base, or {missing}.")
+            problems.append(f"For a diagnosis, give a knowledge base, or {missing}.")
     return Finding(file.name, verdict, evidence, file.facts, tuple(notes), " ".join(problems) or None, simulated)
 
 
@@ -137,7 +137,7 @@ def short_table(findings: Sequence[Finding]) -> pd.DataFrame:
             "Grade": finding.verdict and f"{finding.verdict.grades[finding.verdict.closest]:.2f}",
             "Envelope": finding.envelope,
             "The two": finding.agreement,
-            "Problem": finding.problem,
+            "Problem": finding.problem and "see below",
         }
         for finding in findings
     ]

@@ -42,7 +42,7 @@ def envelope_figure(evidence: FaultEvidence) -> go.Figure:
     band = f"{low:,.0f}–{high:,.0f} Hz band{', whitened' * evidence.whitened}"
     return figure(
         traces,
-        x=f"Frequency in the envelope of the {band} (Hz)",
+        x=f"Frequency in the envelope (Hz)<br><sub>{band}</sub>",
         y="Modulation depth",
         xaxis={"range": [0, float(evidence.frequencies[-1])], "showgrid": False},
         yaxis={"range": [0, top]},

@@ -101,11 +101,13 @@ def _choose_shots() -> None:
     )
     if not dataset:
         return
+    if waiting := bool(this_visitor().labelled.uploads) and not this_visitor().dataset:
+        st.warning("Your own recordings cannot be chosen yet: step 1 says why.", icon=":material/warning:")
     with st.container(horizontal=True):
         st.button(
             f"Build {'anew ' * bool(base)}from “{as_typed(dataset.title)}”",
             key="build",
-            type="secondary" if base else "primary",
+            type="secondary" if base or waiting else "primary",
             on_click=change,
             args=(lambda: KnowledgeBase.from_dataset(dataset, shots=shots, method=method),),
         )

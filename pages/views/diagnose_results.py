@@ -26,6 +26,7 @@ def show_findings(findings: Sequence[Finding], base: KnowledgeBase | None, *, ke
     if len(findings) > 1:
         with st.container(height=440 if len(findings) > LONG_TABLE else "content", border=False):
             show.table(short_table(findings))
+        warn([_named_problem(finding) for finding in findings if finding.problem])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Recording", names, key=f"{key}-shown", persist_state="session")
         stem = "diagnosis" + "-simulated" * show.simulated
@@ -35,6 +36,11 @@ def show_findings(findings: Sequence[Finding], base: KnowledgeBase | None, *, ke
         st.download_button("JSON", lambda: as_json(findings), f"{stem}.json", "application/json", **download)
     _in_full(findings[names.index(name)], show)
     return names.index(name)
+
+
+def _named_problem(finding: Finding) -> str:
+    problem = str(finding.problem)
+    return problem if finding.name in problem else f"{finding.name}: {problem}"
 
 
 def _in_full(finding: Finding, show: Output) -> None:

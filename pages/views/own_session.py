@@ -14,7 +14,7 @@ import streamlit as st
 from bearing_core.data.archive import Entry, is_zip, natural_order, zip_entries
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.own import own_dataset
-from bearing_core.data.own_files import OwnFile, open_entry, understand
+from bearing_core.data.own_files import OwnFile, is_recording, open_entry, understand
 from bearing_core.data.own_names import propose_classes
 from bearing_core.data.own_table import Details, is_table, match_rows, read_table
 from bearing_core.data.readers import FileContents
@@ -138,7 +138,7 @@ class Visitor:
     def files(self, shelf: Shelf, defaults: Details) -> list[OwnFile]:
         """The shelf's files as now understood. One whose details are unchanged stays the same object."""
         names = sorted(shelf.uploads, key=natural_order)
-        readable = [name for name in names if isinstance(shelf.uploads[name].contents, FileContents)]
+        readable = [name for name in names if is_recording(shelf.uploads[name].contents)]
         proposed = propose_classes(readable) if shelf is self.labelled else {}
         files = []
         for name in names:
