@@ -12,4 +12,4 @@ def _as_text(cell: object) -> object:
 
 def to_csv(table: pd.DataFrame) -> str:
     safe = table.apply(lambda column: column if pd.api.types.is_numeric_dtype(column) else column.map(_as_text))
-    return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+    return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n", float_format="%.12g")

@@ -6,8 +6,8 @@ from pages.common import controls
 from pages.common.frame import open_lab, open_page, show_open_tab
 from pages.views.contest import Contest, accuracy, confusion, head_to_head, swarm
 
-open_page("Compare", "Every classifier gets the same shots and the same test windows, so any difference is its own.")
-lab = open_lab(features=True, test=True, draws=True, classifiers=True)
+open_page("Compare", "Every method gets the same shots and the same test windows, so luck favours none of them.")
+lab = open_lab("features", "classifiers", "test", "draws")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     shots = controls.shots_slider(lab.experiment)
     controls.redraw_button()

@@ -1,6 +1,6 @@
 """Features: the numbers that stand for a window."""
 
-from pages.common.frame import open_lab, open_page, show_open_tab
+from pages.common.frame import open_page, show_lab_tabs
 from pages.views.boxes import boxes
 from pages.views.feature_space import by_class, feature_map, feature_table, separating
 from pages.views.fusion import fusion
@@ -10,17 +10,16 @@ from pages.views.stable import stable
 open_page(
     "Features", "A classifier never hears a window. It gets a handful of numbers, and these are how they are made."
 )
-show_open_tab(
+show_lab_tabs(
     {
-        "Boxes": boxes,
-        "By class": by_class,
-        "Map": feature_map,
-        "What separates": separating,
-        "Table": feature_table,
-        "Multifractal": multifractal,
-        "Stable": stable,
-        "Fusion": fusion,
+        "Boxes": (boxes, ()),
+        "By class": (by_class, ("features",)),
+        "Map": (feature_map, ("features",)),
+        "What separates": (separating, ("features",)),
+        "Table": (feature_table, ("features",)),
+        "Multifractal": (multifractal, ()),
+        "Stable": (stable, ()),
+        "Fusion": (fusion, ()),
     },
-    open_lab(features=True),
     key="look",
 )

@@ -1,23 +1,24 @@
 """Few-shot: what few shots cost, and what such a score is worth."""
 
 from pages.common import state
-from pages.common.frame import open_lab, open_page, show_open_tab
+from pages.common.frame import open_lab, open_page, show_lab_tabs
 from pages.views.learning import class_needs, curves, grid, luck, regions_map
 from pages.views.lessons import lesson, lesson_list
 
+ONE_METHOD = ("features", "test", "draws")
+
 open_page("Few-shot", "What do few shots cost, and what is a good score worth?")
 if state.current().lesson:
-    lesson(open_lab(draws=True))
+    lesson(open_lab("draws"))
 else:
-    show_open_tab(
+    show_lab_tabs(
         {
-            "Learning curves": curves,
-            "Luck of the draw": luck,
-            "Decision regions": regions_map,
-            "Which classes need shots": class_needs,
-            "Where methods break": grid,
-            "Lessons": lesson_list,
+            "Learning curves": (curves, ("test", "draws")),
+            "Lessons": (lesson_list, ("draws",)),
+            "Luck of the draw": (luck, ONE_METHOD),
+            "Decision regions": (regions_map, ONE_METHOD),
+            "Which classes need shots": (class_needs, ONE_METHOD),
+            "Where methods break": (grid, ("draws",)),
         },
-        open_lab(features=True, test=True, draws=True),
         key="study",
     )

@@ -10,7 +10,7 @@ from pages.views.why import by_hand, why
 open_page(
     "Knowledge base", "A knowledge base is the few labelled windows that a method may learn from. This is one draw."
 )
-lab = open_lab(features=True, test=True, draws=True)
+lab = open_lab("features", "test", "draws")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     shots = controls.shots_slider(lab.experiment)
     controls.redraw_button()

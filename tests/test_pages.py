@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from bearing_core import compare, load_dataset
 from bearing_core.evaluation.lessons import LESSONS
 from bearing_core.evaluation.splits import TESTS
-from bearing_core.models import CLASSIFIERS, FEATURES
+from bearing_core.models import CLASSIFIERS, FEATURES, FIRST_PAPER
+from bearing_core.plots.scores import method_colours
 from pages.common import work
 from pages.common.settings import PARSERS, Settings, from_address
 from tests.browser import BEARING_LAB, PAGES
@@ -60,7 +61,7 @@ def test_every_tab_draws_valid_figures_labelled_as_simulated(no_recordings, page
         assert not problems(app)
         for chart in app.get("plotly_chart"):
             figure = go.Figure(json.loads(chart.proto.spec))
-            assert "Simulated data" in [note.text for note in figure.layout.annotations]
+            assert figure.layout.title.text == "Simulated data"
 
 
 @pytest.mark.parametrize("page", TAB_KEYS)
@@ -108,6 +109,12 @@ def test_an_unavailable_test_gives_its_reason(real_data):
     assert "one speed" in opened("compare", dataset="cwru", test="other-speed").error[0].value
 
 
+def test_the_grid_ignores_a_test_that_is_unavailable(real_data):
+    assert not problems(
+        opened("few-shot", **QUICK | {"dataset": "cwru"}, test="other-speed", study="Where methods break")
+    )
+
+
 def test_the_slider_stops_where_a_class_is_short():
     assert opened("knowledge-base", **QUICK, window=16384, shots=20).slider(key="set-shots").max == 6
 
@@ -133,7 +140,7 @@ def test_a_long_job_pauses_and_can_be_carried_on(monkeypatch):
 )
 def test_the_exported_python_and_command_give_the_pages_numbers(address):
     app = opened("compare", dataset="simulated", draws=4, **address)
-    shown = re.findall(r"([\d.]+)\s+([\d.]+) to ([\d.]+)", text_of(app))
+    shown = re.findall(r"([\d.]+)\s+([\d.]+)\sto\s([\d.]+)", text_of(app))
     python, command = (block.value for block in app.code)
     runs = (
         [sys.executable, "-c", f"{python}\nprint(result.table.to_json(orient='records', double_precision=15))"],
@@ -161,3 +168,24 @@ def test_a_lesson_hides_its_answer_until_there_is_a_prediction(name):
     )
     assert [metric.value for metric in app.metric] == ["77 %", f"{draws.min() if lesson.worst else draws.mean():.1f} %"]
     assert (app.session_state["settings"].test, app.session_state["settings"].shots) == (arm.test, arm.shots)
+
+
+def test_leaving_a_lesson_takes_its_handicap_away():
+    app = opened("few-shot", **QUICK, study="Lessons").button(key="lesson-noise").click().run()
+    assert app.session_state["settings"].disturbance
+    next(button for button in app.button if button.label == "Leave the lessons").click().run()
+    assert not app.session_state["settings"].disturbance
+
+
+def test_a_method_that_cannot_run_costs_only_its_own_row():
+    app = opened("compare", **QUICK, window=256, classifiers="gra,rhythm")
+    assert "one turn" in app.info[0].value and "Box + GRA" in text_of(app) and not problems(app)
+
+
+@pytest.mark.parametrize(("tab", "heeded"), [("Learning curves", False), ("Luck of the draw", True)])
+def test_the_sidebar_shows_the_features_only_where_they_count(tab, heeded):
+    assert ("Features" in [box.label for box in opened("few-shot", **QUICK, study=tab).selectbox]) == heeded
+
+
+def test_a_method_has_one_colour_however_often_it_appears():
+    assert method_colours([FIRST_PAPER] * 2) == method_colours([FIRST_PAPER])

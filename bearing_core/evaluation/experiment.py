@@ -109,8 +109,15 @@ class Experiment:
 
     def why_not(self, method: Method) -> str | None:
         """Why a method cannot run here, if it cannot."""
-        if method.feature_set.needs_speed and not all(source.rpm and source.orders for source in self.sources):
+        if not method.feature_set.needs_speed:
+            return None
+        if not all(source.rpm and source.orders for source in self.sources):
             return f"{method.title} needs the shaft speed and the bearing of every recording."
+        try:  # the slowest recording needs the longest windows, and the fastest the highest rate
+            for extreme in (min, max):
+                self._measure(method, extreme(self.sources, key=lambda source: source.rpm or 0), False)
+        except InputError as error:
+            return f"{method.title} cannot run here. {error}"
         return None
 
     def disturbed(self, windows: Floats, source: Source) -> Floats:

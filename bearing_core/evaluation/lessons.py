@@ -7,6 +7,7 @@ from bearing_core.arrays import Floats
 from bearing_core.data.dataset import Dataset
 from bearing_core.evaluation.disturbances import UNDISTURBED, Disturbance
 from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.splits import Unavailable
 from bearing_core.models import Method
 
 Results = Sequence[Floats]  # for each arm, the accuracy of every draw
@@ -27,7 +28,12 @@ class Arm:
         return Method.parse(self.method_name)
 
     def experiment(self, dataset: Dataset, seed: int) -> Experiment:
-        return Experiment(dataset, self.test, self.disturbance, seed)
+        experiment = Experiment(dataset, self.test, self.disturbance, seed)
+        if experiment.split.max_shots < self.shots:
+            raise Unavailable(f"This lesson needs {self.shots} shots of each class: choose shorter windows.")
+        if reason := experiment.why_not(self.method):
+            raise Unavailable(f"This lesson is unavailable, because {reason}")
+        return experiment
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,8 @@ def _explain_shots(results: Results) -> str:
 
 def _explain_luck(results: Results) -> str:
     one, ten = results
+    if one.min() == one.max():
+        return f"Every draw scored {one.min():.1f} %, so luck had no say here. Try more classes, or more draws."
     return (
         f"With one shot, the {len(one)} knowledge bases scored from {one.min():.1f} to {one.max():.1f} %, though "
         f"nothing differed between them except which windows were drawn. With ten shots they span "
@@ -99,11 +107,11 @@ def _explain_noise(results: Results) -> str:
 def _explain_unseen(results: Results) -> str:
     same, unseen, spectrum, rhythm = (draws.mean() for draws in results)
     return (
-        f"The question got easier, since only the faulty part is asked for. Yet moving to an unseen bearing "
-        f"{_change(same, unseen)}, and the recommended method scores {spectrum:.1f} %. A test on the same recording "
-        "rewards recognising one bearing on one rig, which is not the same as recognising a fault. What another "
-        "bearing with the same fault shares is how often it is struck per turn: the rhythm method measures only "
-        f"that, and scores {rhythm:.1f} %."
+        "The question got easier: only the faulty part is asked for, so even guessing (the grey mark) does better. "
+        f"Yet moving to an unseen bearing {_change(same, unseen)}, and the recommended method scores {spectrum:.1f} %. "
+        "A test on the same recording rewards recognising one bearing on one rig, which is not the same as recognising "
+        "a fault. What another bearing with the same fault shares is how often it is struck per turn: the rhythm "
+        f"method measures only that, and scores {rhythm:.1f} %."
     )
 
 

@@ -21,7 +21,7 @@ class Comparison:
     outcomes: dict[tuple[Method, int], list[Outcome]]
 
     def __repr__(self) -> str:
-        return self.table.drop(columns=["dataset", "test", "disturbance"]).round(1).to_string(index=False)
+        return self.table.drop(columns=["dataset", "seed", "test", "disturbance"]).round(1).to_string(index=False)
 
     @property
     def methods(self) -> list[Method]:
@@ -61,6 +61,7 @@ class Comparison:
             )
         return pd.DataFrame(rows).assign(
             dataset=self.experiment.dataset.title,
+            seed=self.experiment.seed,
             test=self.experiment.test,
             disturbance=str(self.experiment.disturbance),
         )

@@ -165,11 +165,12 @@ def _several_bearings(dataset: Dataset) -> list[Source]:
 
 def _unseen_bearing(dataset: Dataset, sources: list[Source]) -> Split:
     windows = _Windows(dataset, sources, _location)
-    folds = []
+    folds: list[Fold] = []
     for size, unseen in _grouped(sources, lambda source: source.size).items():
         seen = _grouped((source for source in sources if source.size != size), lambda s: (_location(s), s.specimen))
         pools = tuple((windows.of(members),) for members in seen.values())
-        folds.append(Fold(f"{size} left out", pools, windows.of(unseen)))
+        left_out = ", ".join(dict.fromkeys(map(_class, unseen)))
+        folds.append(Fold(f"{len(folds) + 1}: without {left_out}", pools, windows.of(unseen)))
     return windows.split(folds)
 
 

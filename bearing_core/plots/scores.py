@@ -32,7 +32,7 @@ def method_colours(methods: Sequence[Method]) -> dict[Method, str]:
     """A classifier keeps its colour, unless it appears twice."""
     colours: dict[Method, str] = {}
     spare = cycle(colour for colour in PALETTE if colour not in CLASSIFIER_COLOURS.values())
-    for method in methods:
+    for method in dict.fromkeys(methods):
         colour = NEUTRAL if method == LOUDNESS else CLASSIFIER_COLOURS.get(method.classifier)
         colours[method] = colour if colour and colour not in colours.values() else next(spare)
     return colours
@@ -89,12 +89,19 @@ def classes_figure(comparison: Comparison, shots: int, titles: Mapping[Method, s
         }
         for method, colour in method_colours(comparison.methods).items()
     ]
-    return figure(bars, y=ACCURACY, xaxis={"type": "category"}, yaxis={"range": [0, 100]}, height=280, showlegend=True)
+    return figure(bars, y=ACCURACY, xaxis={"type": "category"}, yaxis={"range": [0, 100]}, height=330, showlegend=True)
 
 
 def luck_figure(accuracies: Floats, colour: str = ACCENT) -> go.Figure:
     bars = {"type": "histogram", "x": accuracies, "nbinsx": 24, "marker": {"color": colour}}
-    return figure([bars], x="Accuracy of one knowledge base (%)", y="Draws", bargap=0.06, height=300)
+    return figure(
+        [bars],
+        x="Accuracy of one knowledge base (%)",
+        y="Draws",
+        yaxis={"dtick": 1 + len(accuracies) // 25},
+        bargap=0.06,
+        height=300,
+    )
 
 
 def bars_figure(values: Mapping[str, float], colours: Sequence[str], chance: Sequence[float]) -> go.Figure:
@@ -107,13 +114,15 @@ def bars_figure(values: Mapping[str, float], colours: Sequence[str], chance: Seq
         "y": names,
         "marker": {"color": list(colours)},
         "texttemplate": "%{x:.1f} %",
+        "textposition": "outside",
+        "cliponaxis": False,
         "showlegend": False,
     }
     tick = {"symbol": "line-ns-open", "size": 26, "line": {"width": 2}}
     return figure(
         [bars, line(chance, names, "Chance", NEUTRAL, mode="markers", marker=tick)],
         x=ACCURACY,
-        xaxis={"range": [0, 100]},
+        xaxis={"range": [0, 112], "tickvals": [0, 25, 50, 75, 100]},
         yaxis={"autorange": "reversed"},
         height=110 + 38 * len(names),
     )
@@ -140,7 +149,7 @@ def percent_grid(
         "y": [plain(name) for name in rows],
         "text": [[_cell_text(value) for value in row] for row in values],
         "texttemplate": "%{text}",
-        "textfont": {"color": "#1c2430"},
+        "textfont": {"color": "#1c2430", "size": 11},
         "hovertemplate": "%{y}<br>%{x}<br>%{z:.1f} %<extra></extra>",
         "hoverongaps": False,
         "zmin": 0,

@@ -11,10 +11,11 @@ from bearing_core.evaluation.splits import TESTS, why_unavailable
 from bearing_core.models import CLASSIFIERS, FEATURES, Method
 from pages.common import state
 from pages.common.data import offered
+from pages.common.glossary import CLASSIFIER_WORDS, listed
 from pages.common.settings import MAX_DRAWS, MAX_SEED, MAX_SHOTS, SNR_RANGE, WINDOWS, Settings
 from pages.common.state import bound
 
-GAINS = (0.01, 0.1, 0.25, 0.5, 0.8, 1.0, 1.25, 2.0, 4.0, 10.0, 100.0)
+GAINS = (0.01, 0.1, 0.25, 0.5, 0.8, 0.9, 0.95, 1.0, 1.05, 1.1, 1.25, 2.0, 4.0, 10.0, 100.0)
 DRAWS = (10, 30, 100, MAX_DRAWS)
 
 
@@ -66,7 +67,11 @@ def _classifier_title(name: str) -> str:
 
 def classifiers_control(settings: Settings) -> None:
     st.multiselect(
-        "Classifiers", CLASSIFIERS, format_func=_classifier_title, **bound("classifiers", list(settings.classifiers))
+        "Classifiers",
+        CLASSIFIERS,
+        help=listed(CLASSIFIER_WORDS),
+        format_func=_classifier_title,
+        **bound("classifiers", list(settings.classifiers)),
     )
 
 
@@ -76,7 +81,14 @@ def classifier_control(experiment: Experiment, *, whole: bool = True) -> str:
     methods = [Method.of(settings.features, name) for name in CLASSIFIERS]
     choices = [each.classifier for each in methods if (whole or not each.whole) and not experiment.why_not(each)]
     shown = settings.classifier if settings.classifier in choices else Settings.classifier
-    return st.selectbox("Classifier", choices, format_func=_classifier_title, width=190, **bound("classifier", shown))
+    return st.selectbox(
+        "Classifier",
+        choices,
+        format_func=_classifier_title,
+        width=190,
+        help=listed(CLASSIFIER_WORDS),
+        **bound("classifier", shown),
+    )
 
 
 def test_controls(settings: Settings, dataset: Dataset) -> None:

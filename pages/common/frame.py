@@ -1,8 +1,9 @@
 """What surrounds every page: its heading, its sidebar, and the line that says which data it shows."""
 
 import runpy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -57,23 +58,24 @@ def open_page(title: str, lead: str) -> None:
     st.markdown(lead)
 
 
-def open_lab(*, features: bool = False, classifiers: bool = False, test: bool = False, draws: bool = False) -> Lab:
-    """Draws the sidebar with the controls that the page heeds, and loads the data set."""
+def open_lab(*heeded: str) -> Lab:
+    """Loads the data set, and draws the sidebar with the controls `heeded`: features, classifiers, test or draws."""
+    test = "test" in heeded
     settings = state.current()
     provenance = st.container()
     if refused := st.session_state["refused"]:
         provenance.warning(f"The link's {' and '.join(refused)} made no sense, so the default is shown instead.")
     with st.sidebar:
         controls.dataset_controls(settings)
-        if features:
+        if "features" in heeded:
             controls.features_control()
-        if classifiers:
+        if "classifiers" in heeded:
             controls.classifiers_control(settings)
     dataset = _dataset(settings)
     with st.sidebar:
         if test:
             controls.test_controls(settings, dataset)
-        if draws:
+        if "draws" in heeded:
             controls.draw_controls(settings)
     experiment = (
         Experiment(dataset, settings.test, settings.disturbance, settings.seed)
@@ -110,6 +112,8 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
         counted(len(dataset.classes), "class"),
         f"windows of {dataset.window:,} samples at {dataset.rate / 1e3:g} kHz",
     ]
+    if tested and experiment.test == "unseen-bearing":
+        facts[0] = "faulty parts as the classes"
     if tested:
         facts += [f"test: {TESTS[experiment.test].title.lower()}", str(experiment.disturbance)]
     badge = f":orange-badge[{SIMULATED}]" if dataset.simulated else f":blue-badge[{as_typed(dataset.title)}]"
@@ -119,6 +123,18 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
             download_button(BUILTIN["cwru"].needed(), "Get real recordings", then="cwru", key="get-real")
     if dataset.notes:
         place.caption(as_typed(" ".join(dataset.notes)))
+
+
+def show_lab_tabs(views: Mapping[str, tuple[Callable[[Lab], None], Sequence[str]]], *, key: str) -> None:
+    """Tabs that each name the controls they heed, so that the sidebar never shows one that does nothing."""
+    above = st.container()
+
+    def show(view: Callable[[Lab], None], heeded: Sequence[str]) -> None:
+        with above:
+            lab = open_lab(*heeded)
+        view(lab)
+
+    show_open_tab({label: partial(show, *view) for label, view in views.items()}, key=key)
 
 
 def show_open_tab(views: Mapping[str, Callable[..., None]], *arguments: object, key: str) -> None:

@@ -45,9 +45,9 @@ class Output:
 
     def chart(self, figure: go.Figure) -> None:
         if self.simulated:
-            corner: dict[str, Any] = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "yanchor": "bottom"}
-            label = {"text": SIMULATED, "showarrow": False, "font": {"color": CONTRAST, "size": 11}, **corner}
-            figure.layout["annotations"] = [*figure.layout.to_plotly_json().get("annotations", []), label]
+            # A title keeps clear of the data, and stays with a picture that is saved or shown full screen.
+            corner = {"x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "pad": {"b": 4}}
+            figure.layout["title"] = {"text": SIMULATED, "font": {"color": CONTRAST, "size": 11}, **corner}
         # A chart that is redrawn while results fill in needs a new key each time.
         st.plotly_chart(figure, config=CHART_CONFIG, key=f"chart-{next(self._charts)}")
 

@@ -17,7 +17,7 @@ def boxes(lab: Lab) -> None:
     k = st.select_slider("Box size k (samples)", choices, **kept("box-size", choices, 8))
     st.markdown(
         f"At this size it takes **{counts[choices.index(k)]:,.0f} boxes** to cover the window. A true fractal's counts "
-        "would lie on a straight line. A bearing's bend, so the first paper keeps one dimension for every size."
+        "would lie on a straight line. These bend, so the first paper keeps a dimension for every size."
     )
     colour, rate = lab.show.colours[label], lab.dataset.rate * len(stretched) / len(window)
     left, right = st.columns(2)

@@ -58,7 +58,7 @@ def accuracy(contest: Contest) -> None:
             with place:
                 lab.show.table(table, caption="The last row's accuracy is the mean over classes.")
             drawn_at = time.monotonic()
-    lab.show.csv(table, "per-class")
+    lab.show.csv(table.assign(shots=contest.shots, draw=number, experiment=str(lab.experiment)), "per-class")
     with summary:
         whole = contest.fill_in(lambda comparison: _summary(contest, comparison, this_draw))
     take_away(lab, whole, "comparison")
@@ -73,7 +73,7 @@ def _summary(contest: Contest, comparison: Comparison, this_draw: dict[str, Outc
         if score := scores.get(method):
             row |= {
                 "Mean (%)": score.accuracy,
-                "5–95 % range": f"{score.low:.1f} to {score.high:.1f}",
+                "5–95 % range": f"{score.low:.1f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{score.high:.1f}",
                 f"From {floor} to 100 %": Span(score.low, score.accuracy, score.high, floor, colour),
                 "Draws": str(score.draws),
                 "Fit (ms)": score.fit_ms,

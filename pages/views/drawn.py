@@ -59,9 +59,11 @@ class Drawn:
 def drawn_windows(drawn: Drawn) -> None:
     lab, draw = drawn.lab, drawn.draw
     accuracy = lab.experiment.outcome(drawn.method, drawn.shots, lab.settings.draw - 1).accuracy
+    folds = len(lab.experiment.split.folds)
     st.markdown(
-        f"In draw {lab.settings.draw}, {drawn.method.title} scores **{accuracy:.1f} %**. From these "
-        f"{counted(len(draw.references), 'shot')} it misses {len(drawn.missed):,} "
+        f"In draw {lab.settings.draw}, {drawn.method.title} scores **{accuracy:.1f} %**"
+        + f" over all {folds} knowledge bases" * (folds > 1)
+        + f". From this one's {counted(len(draw.references), 'shot')} it misses {len(drawn.missed):,} "
         f"of {len(draw.queries):,} test windows."
     )
     lab.show.chart(drawn_figure(lab.experiment, draw, drawn.missed, lab.show.colours))

@@ -15,12 +15,15 @@ from bearing_core.plots.features import regions_figure
 from bearing_core.plots.scores import curves_figure, luck_figure, method_colours, percent_grid
 from pages.common import controls
 from pages.common.frame import Lab
+from pages.common.glossary import CLASSIFIER_WORDS, listed
 from pages.common.settings import MAX_METHODS
 from pages.common.state import bound
 from pages.common.takeaway import take_away
 from pages.common.text import as_typed, counted
 from pages.common.work import fill_in, fill_in_one
 from pages.views.pickers import kept, runnable
+
+CHARTED_SHOTS = (1, 2, 3, 4, 5, 7, 10, 15)
 
 
 def _pick_methods(lab: Lab) -> list[Method]:
@@ -29,7 +32,7 @@ def _pick_methods(lab: Lab) -> list[Method]:
         METHODS,
         format_func=lambda name: METHODS[name].title,
         max_selections=MAX_METHODS,
-        help="Loudness alone (RMS + GRA) is always shown.",
+        help=f"Features + classifier. Loudness alone is always shown.\n{listed(CLASSIFIER_WORDS)}",
         **bound("methods", list(lab.settings.methods)),
     )
     return runnable(lab, list(dict.fromkeys([*(METHODS[name] for name in lab.settings.methods), LOUDNESS])))
@@ -119,19 +122,24 @@ def class_needs(lab: Lab) -> None:
         reach = f"reaches {target} % with **{counted(needed, 'shot')}**" if needed else f"does **not** reach {target} %"
         short = [name for name, accuracy in zip(classes, by_class[:, 0], strict=True) if accuracy < target]
         st.markdown(
-            f"{method.title} {reach}{'' if needed else f' within {done[-1]} shots'}. "
+            f"On average over the classes, {method.title} {reach}{'' if needed else f' within {done[-1]} shots'}. "
             + (
                 f"At one shot these fall short: {as_typed(', '.join(short))}."
                 if short
                 else "One shot serves every class."
             )
         )
-        lab.show.chart(percent_grid(by_class, done, classes, x="Shots per class (accuracy in %)"))
+        shown = [count for count in done if count in (*CHARTED_SHOTS, done[-1])]
+        lab.show.chart(
+            percent_grid(by_class[:, np.array(shown) - 1], shown, classes, x="Shots per class (accuracy in %)")
+        )
 
     whole = fill_in_one(lab.experiment, [method], shots, lab.settings.draws, show)
     if whole:
         accuracies = {f"{count} shots": whole.class_accuracy(method, count) for count in shots}
-        lab.show.csv(pd.DataFrame({"class": classes, **accuracies}), "classes-by-shots", "Download this grid")
+        lab.show.csv(
+            pd.DataFrame({"class": classes, **accuracies}), "classes-by-shots", "Download every number of shots"
+        )
     take_away(lab, whole, "shots-needed")
 
 
@@ -152,7 +160,7 @@ def grid(lab: Lab) -> None:
 
     chart = st.container()
     st.caption(
-        "The sidebar's test, noise and gain do not apply here. Noise and gain reach the test windows alone. "
+        "Noise and gain are added to the same-recording test, and reach the test windows alone. "
         + " ".join(f"**{title}** is unavailable. {as_typed(reason)}" for title, reason in unavailable.items())
     )
     with chart:

@@ -8,12 +8,15 @@ import streamlit as st
 from bearing_core.data.builtin import BUILTIN
 from bearing_core.evaluation.lessons import LESSONS, Lesson
 from bearing_core.evaluation.scores import Comparison
+from bearing_core.models import FIRST_PAPER
 from bearing_core.plots.scores import bars_figure, luck_figure, method_colours
 from pages.common import state
 from pages.common.frame import Lab
 from pages.common.settings import OWN, Settings
 from pages.common.takeaway import take_away
 from pages.common.work import fill_in
+
+SET_BY_LESSONS = ("lesson", "features", "classifier", "test", "noise", "snr", "gain", "disturb")
 
 
 def _set_up(name: str) -> None:
@@ -32,6 +35,11 @@ def _set_up(name: str) -> None:
     )
 
 
+def _leave() -> None:
+    """A lesson's handicaps, such as a changed gain, must not linger on the other tabs."""
+    state.change(**{name: getattr(Settings, name) for name in SET_BY_LESSONS})
+
+
 def lesson_list(lab: Lab) -> None:
     st.markdown("Five minutes each. You make a prediction first, and only then see the answer.")
     for number, (name, each) in enumerate(LESSONS.items(), 1):
@@ -43,27 +51,26 @@ def lesson(lab: Lab) -> None:
     assert name
     this, number = LESSONS[name], list(LESSONS).index(name)
     st.subheader(f"Lesson {number + 1}: {this.title}", anchor=False)
-    body = st.container()
     with st.container(horizontal=True):
         for following in list(LESSONS)[number + 1 :][:1]:
             st.button("Next lesson", icon=":material/arrow_forward:", on_click=_set_up, args=(following,))
-        st.button("Leave the lessons", on_click=state.change, kwargs={"lesson": None})
+        st.button("Leave the lessons", on_click=_leave)
         with st.popover("Share with a class", icon=":material/link:"):
             _share(lab)
-    with body:
-        experiments = [arm.experiment(lab.dataset, lab.settings.seed) for arm in this.arms]
-        jobs = [(each, [(arm.method, arm.shots)]) for each, arm in zip(experiments, this.arms, strict=True)]
-        guess = st.session_state.get("predictions", {}).get((name, lab.dataset.key))
-        # Until there is a prediction, the answer is not even computed.
-        comparisons = fill_in(jobs[:1] if guess is None else jobs, lab.settings.draws, lambda *_: None)
-        if not comparisons:
-            return
-        given = comparisons[0].accuracy(this.arms[0].method, this.arms[0].shots)
-        st.markdown(f"{this.setting.format(given=f'{given:.1f} %')}\n\n**{this.question}**")
-        if guess is None:
-            _ask(name, lab)
-        else:
-            _answer(lab, this, comparisons, guess)
+    st.caption(f"The paper's method is {FIRST_PAPER.title} on the other pages. Start explains the words.")
+    experiments = [arm.experiment(lab.dataset, lab.settings.seed) for arm in this.arms]
+    jobs = [(each, [(arm.method, arm.shots)]) for each, arm in zip(experiments, this.arms, strict=True)]
+    guess = st.session_state.get("predictions", {}).get((name, lab.dataset.key))
+    # Until there is a prediction, the answer is not even computed.
+    comparisons = fill_in(jobs[:1] if guess is None else jobs, lab.settings.draws, lambda *_: None)
+    if not comparisons:
+        return
+    given = comparisons[0].accuracy(this.arms[0].method, this.arms[0].shots)
+    st.markdown(f"{this.setting.format(given=f'{given:.1f} %')}\n\n**{this.question}**")
+    if guess is None:
+        _ask(name, lab)
+    else:
+        _answer(lab, this, comparisons, guess)
 
 
 def _ask(name: str, lab: Lab) -> None:

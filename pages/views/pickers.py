@@ -8,6 +8,7 @@ import streamlit as st
 from bearing_core.arrays import Floats
 from bearing_core.models import Method
 from pages.common.frame import Lab
+from pages.common.text import as_typed
 
 
 def kept(key: str, allowed: Any, default: Any) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def kept(key: str, allowed: Any, default: Any) -> dict[str, Any]:
 def runnable(lab: Lab, methods: list[Method]) -> list[Method]:
     """The methods that can run on this data set. The page says why any other cannot."""
     for reason in filter(None, map(lab.experiment.why_not, methods)):
-        st.info(reason)
+        st.info(as_typed(reason))
     return [method for method in methods if not lab.experiment.why_not(method)]
 
 

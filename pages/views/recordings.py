@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import streamlit as st
 
 from bearing_core.data.audio import as_wav
@@ -70,20 +71,23 @@ def recordings(lab: Lab) -> None:
     for side, (column, entry) in enumerate(zip(st.columns(len(chosen)), chosen, strict=True)):
         with column:
             try:
-                _show(lab, entry, view, side)
+                _show(lab, entry, view, side, chosen)
             except InputError as error:
                 st.info(as_typed(error))
 
 
-def _show(lab: Lab, entry: Entry, view: str, side: int) -> None:
+def _show(lab: Lab, entry: Entry, view: str, side: int, chosen: list[Entry]) -> None:
     source, dataset = entry.source, lab.dataset
     recording = dataset.original(source)
     colour = class_colours(list(dict.fromkeys([*dataset.classes, source.label])))[source.label]
-    if view == "Waveform":
-        spans = dataset.spans(source) if source in dataset.sources else []
-        lab.show.chart(waveform_figure(recording, colour, windows=spans))
-    elif view == "Close-up":
-        lab.show.chart(waveform_figure(recording, colour, span=(0, CLOSE_UP_SECONDS)))
+    if view in ("Waveform", "Close-up"):
+        spans = dataset.spans(source) if view == "Waveform" and source in dataset.sources else []
+        span = (0, CLOSE_UP_SECONDS) if view == "Close-up" else None
+        figure = waveform_figure(recording, colour, span=span, windows=spans)
+        if len(chosen) > 1:  # on one scale, so that the louder looks louder
+            both = [dataset.original(each.source).samples for each in chosen]
+            figure.layout["yaxis"]["range"] = [min(map(np.min, both)), max(map(np.max, both))]
+        lab.show.chart(figure)
     elif view == "Spectrum":
         lab.show.chart(spectrum_figure(recording, colour))
     elif view == "Spectrogram":
@@ -103,7 +107,7 @@ def _envelope(lab: Lab, source: Source, recording: Recording) -> None:
         ("evidence", source), lambda: locate_fault(recording.samples, rate=recording.rate, rpm=rpm, orders=orders)
     )
     lab.show.chart(envelope_figure(evidence))
-    st.markdown(f"**With no examples at all:** {as_typed(evidence.summary)}")
+    st.markdown(f"**Read with no examples at all.** {as_typed(evidence.summary)}")
 
 
 def _facts(entry: Entry, recording: Recording) -> list[str]:
