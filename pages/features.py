@@ -2,7 +2,7 @@
 
 from pages.common.frame import open_page, show_lab_tabs
 from pages.views.boxes import boxes
-from pages.views.feature_space import by_class, feature_map, feature_table, separating
+from pages.views.feature_space import by_class, feature_map, feature_table, separating, spectra
 from pages.views.fusion import fusion
 from pages.views.multifractal import multifractal
 from pages.views.stable import stable
@@ -20,6 +20,7 @@ show_lab_tabs(
         "Multifractal": (multifractal, ()),
         "Stable": (stable, ()),
         "Fusion": (fusion, ()),
+        "Spectrum": (spectra, ()),
     },
     key="look",
 )

@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,8 +12,10 @@ from scipy.io import savemat
 
 from bearing_core import cli
 from bearing_core.data import catalogue
+from bearing_core.data.builtin import BUILTIN
 from bearing_core.data.download import DownloadError, fetch
 from tests.browser import free_port
+from tests.pages import opened, problems
 
 
 def mat_file(seed=0):
@@ -117,7 +120,24 @@ def test_the_command_fetches_a_record(server, monkeypatch):
 
 def test_with_no_network_the_command_says_where_to_put_the_file(server, no_recordings, monkeypatch, capsys):
     monkeypatch.setitem(catalogue.ADDRESSES, "cwru", f"http://127.0.0.1:{free_port()}/")
-    monkeypatch.setattr("pooch.core.time.sleep", lambda _: None)
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
     assert cli.main(["fetch", "105"]) == 1
     (message,) = capsys.readouterr().err.splitlines()
     assert "by hand" in message and str(no_recordings) in message
+
+
+def test_the_button_fetches_the_recordings_and_leaves_the_simulation(server, monkeypatch):
+    records = [replace(RECORD, name=name, label=label) for name, label in (("1", "Healthy"), ("2", "Inner 7 mil"))]
+    monkeypatch.setitem(BUILTIN, "cwru", row := replace(BUILTIN["cwru"]))
+    vars(row)["records"] = records
+    app = opened("features")
+    assert app.session_state["settings"].dataset == "simulated"
+    app.button(key="get-real").click().run()
+    assert (server.asked, app.session_state["settings"].dataset, problems(app)) == (2, "cwru", [])
+
+
+def test_a_failed_download_is_one_message_on_the_page_without_the_servers_paths(server, no_recordings, monkeypatch):
+    server.script = ["404"] * 9
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
+    (message,) = problems(opened("features").button(key="get-real").click().run())
+    assert "by hand" in message and str(no_recordings.parent.name) not in message.replace("\\", "")

@@ -72,12 +72,19 @@ def test_every_table_and_figure_opens(real_data, paper):
         assert tables(app)
 
 
+def test_the_recommended_method_stands_beside_each_papers(real_data):
+    first, second = tables(opened("papers", draws="2", tab="Beyond the papers"))
+    for table in (first, second):
+        assert [row[0] for row in table][2:] == ["Recommended"] * 2
+        assert float(table[2][2]) > float(table[0][2])
+
+
 def test_the_rate_tab_has_a_row_for_each_method(real_data):
     app = opened("papers", draws="2", tab="One sampling rate")
     assert [len(table) for table in tables(app)] == [len(paper.cells) for paper in PAPERS.values()]
 
 
-@pytest.mark.parametrize("tab", ["Verdict", "First paper", "Second paper", "One sampling rate"])
+@pytest.mark.parametrize("tab", ["Verdict", "First paper", "Second paper", "One sampling rate", "Beyond the papers"])
 def test_without_recordings_the_page_offers_them_and_shows_no_result(no_recordings, tab):
     app = opened("papers", tab=tab)
     assert any(button.label.startswith("Download them (12 files") for button in app.button)

@@ -57,9 +57,10 @@ class Builtin:
         records = sorted(self.records, key=lambda r: (r.bearing != "6205", order.index(r.location), r.size))
         return tuple(dict.fromkeys(record.label for record in records))
 
-    def needed(self, classes: Sequence[str] | None = None, load: float | None = None) -> list[Record]:
-        """The records behind some classes, at one load or at all."""
-        return [r for r in self.records if r.label in (classes or self.classes) and load in (None, r.load)]
+    def needed(self, classes: Sequence[str] | None = None) -> list[Record]:
+        """The records behind some classes. The default load comes first, so a download that breaks off is of use."""
+        records = [record for record in self.records if record.label in (classes or self.classes)]
+        return sorted(records, key=lambda record: record.load or 0)
 
 
 BUILTIN = {

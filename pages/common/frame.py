@@ -107,7 +107,7 @@ def _dataset(settings: Settings) -> Dataset:
 
 
 def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> None:
-    dataset = experiment.dataset
+    dataset, settings = experiment.dataset, state.current()
     facts = [
         counted(len(dataset.classes), "class"),
         f"windows of {dataset.window:,} samples at {dataset.rate / 1e3:g} kHz",
@@ -121,6 +121,8 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
         st.markdown(f"{badge} :gray[{' · '.join(filter(None, facts))}]")
         if dataset.simulated and first_choice() == "simulated":
             download_button(BUILTIN["cwru"].needed(), "Get real recordings", then="cwru", key="get-real")
+        elif (row := BUILTIN.get(settings.dataset)) and len(dataset.classes) < len(settings.classes or row.classes):
+            download_button(row.needed(settings.classes), "Get the rest", key="get-rest")
     if dataset.notes:
         place.caption(as_typed(" ".join(dataset.notes)))
 

@@ -4,9 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.arrays import Floats
+from bearing_core.classifiers.fingerprint import Fingerprint
 from bearing_core.evaluation.geometry import flatten, separation, standardised
-from bearing_core.models import FEATURES, Method
+from bearing_core.models import FEATURES, METHODS, RECOMMENDED, Method
 from bearing_core.plots.features import class_curves, class_map, separation_figure
+from bearing_core.plots.fingerprint import signatures_figure
 from pages.common.frame import Lab
 
 
@@ -52,6 +54,16 @@ def separating(lab: Lab) -> None:
         "and the rest is the scatter within each class."
     )
     lab.show.chart(separation_figure(shares, names))
+
+
+def spectra(lab: Lab) -> None:
+    st.markdown(
+        "What the recommended method measures: the shape of the spectrum, with loudness taken out. "
+        "Each line is a class, and its humps are the resonances that its fault rings."
+    )
+    with st.spinner("Measuring every window"):
+        model = Fingerprint().fit(lab.experiment.features(METHODS[RECOMMENDED]), lab.dataset.labels)
+    lab.show.chart(signatures_figure(model, lab.show.colours))
 
 
 def feature_table(lab: Lab) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from bearing_core.data.builtin import BUILTIN
@@ -11,6 +12,7 @@ from bearing_core.evaluation.papers import PAPERS, tables
 from bearing_core.evaluation.papers.checks import RULES
 from bearing_core.evaluation.papers.study import FAILS, HOLDS, PARTLY, Paper, Plan, Run, Table
 from bearing_core.evaluation.scores import Comparison
+from bearing_core.models import METHODS, RECOMMENDED
 from bearing_core.plots.papers import exhibit_figure, spread_figure
 from bearing_core.plots.style import class_colours
 from pages.common.output import Output
@@ -93,6 +95,28 @@ def one_rate(settings: Settings) -> None:
     _rerun(jobs, settings.draws, draw)
 
 
+def beyond(settings: Settings) -> None:
+    st.markdown(
+        "Each paper's method beside this project's recommended one, on the paper's own data and the same draws. "
+        "This is the easiest test there is: the Few-shot page has harder ones."
+    )
+    papers, show = _downloaded(), Output()
+    rivals = [(paper.headline[0], METHODS[RECOMMENDED]) for paper in papers]
+    jobs = [
+        Plan(paper, seed=settings.seed).job([(method, shots) for method in methods for shots in (1, 10)])
+        for paper, methods in zip(papers, rivals, strict=True)
+    ]
+
+    def draw(*so_far: Comparison) -> None:
+        for column, paper, comparison in zip(st.columns(len(papers)), papers, so_far, strict=True):
+            rows = [(method.title, shots, comparison.accuracy(method, shots)) for method, shots in comparison.outcomes]
+            with column:
+                st.subheader(paper.title, anchor=False)
+                show.table(pd.DataFrame(rows, columns=["Method", "Shots", "Mean accuracy here (%)"]))
+
+    fill_in(jobs, settings.draws, draw)
+
+
 def _downloaded() -> list[Paper]:
     return [paper for paper in PAPERS.values() if all(record.present for record in BUILTIN[paper.dataset].needed())]
 
@@ -152,4 +176,5 @@ VIEWS: dict[str, Callable[[Settings], None]] = {
     "Verdict": verdict,
     **{f"{paper.name.capitalize()} paper": partial(exhibits, paper) for paper in PAPERS.values()},
     "One sampling rate": one_rate,
+    "Beyond the papers": beyond,
 }

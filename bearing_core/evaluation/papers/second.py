@@ -127,9 +127,9 @@ SECOND = Paper(
     name="second",
     title="MFDFA, alpha-stable fit and PSO-LSSVM",
     citation="Xiong, Zhang, Lu, Mei and Liang, Shock and Vibration, 2016, doi 10.1155/2016/1232893",
-    about="Seven CWRU states, each with 20 windows of 6,000 samples: 10 to learn from, and 10 to test. The text available "
-    "to us lacks its tables and symbols, so the records (7 mil for slight, 21 mil for serious, 0 hp), q and the scales "
-    "are this project's choices. A claim that fails here may hold for the authors' own.",
+    about="Seven CWRU states, each with 20 windows of 6,000 samples: 10 to learn from, and 10 to test. The text that "
+    "we have lacks its tables and symbols, so the records (7 mil for slight, 21 mil for serious, 0 hp), q and the "
+    "scales are this project's choices. A claim that fails here may hold for the authors' own.",
     dataset="cwru-published-7",
     setups=(AS_PUBLISHED, Setup("Mixed rates, 5 + 5", windows=10), Setup("One rate, 5 + 5", one_rate=True, windows=10)),
     published=PUBLISHED_SECOND,
