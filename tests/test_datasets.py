@@ -75,7 +75,7 @@ def test_lowering_the_rate_does_not_alias():
         ({"load": 9}, "no load 9"),
         ({"sensor": "FE"}, "no such choice"),
         ({"window": 3}, "3 is outside"),
-        ({"rate": 100}, "for folders"),
+        ({"rate": 100}, "no option rate"),
     ],
 )
 def test_a_bad_option_is_named(options, message):
@@ -88,6 +88,17 @@ def test_a_bad_option_is_named(options, message):
 )
 def test_orders_from_geometry_match_the_published_ones(name, orders):
     assert tuple(FaultOrders.from_name(name).hertz(60).values()) == pytest.approx(orders, rel=2e-4)  # rounded geometry
+
+
+def test_a_bearing_is_known_by_its_full_designation():
+    assert FaultOrders.from_name("SKF 6205-2RS JEM") == FaultOrders.from_name("6205")
+    with pytest.raises(InputError, match="16205"):
+        FaultOrders.from_name("16205")
+
+
+def test_a_folder_refuses_an_option_of_the_built_in_sets(tmp_path):
+    with pytest.raises(InputError, match="no option sensor"):
+        load_dataset(tmp_path, sensor="DE")
 
 
 def test_the_ball_order_can_be_typed_as_a_spin_frequency():

@@ -1,6 +1,7 @@
 """How often each part of a bearing is struck per turn of the shaft."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from bearing_core.arrays import positive
@@ -56,7 +57,9 @@ class FaultOrders:
 
     @classmethod
     def from_name(cls, name: str) -> "FaultOrders":
-        geometry = GEOMETRIES.get(str(name).strip().upper())
+        """A maker's name or a seal's suffix, as in SKF 6205-2RS, changes nothing."""
+        words = re.split(r"[\s/-]+", str(name).upper())
+        geometry = next((GEOMETRIES[word] for word in words if word in GEOMETRIES), None)
         if geometry is None:
             raise InputError(
                 f"The bearing {name!r} is not one of {', '.join(GEOMETRIES)}: give its geometry or its fault orders."

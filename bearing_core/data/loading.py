@@ -1,6 +1,8 @@
 """One way in to every data set."""
 
 import os
+from collections.abc import Callable
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +16,17 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
 
     Nothing is downloaded here. A partly filled data folder gives the classes it has, and `notes` says which are not.
     """
+    load: Callable[..., Dataset]
     if isinstance(name, str) and name in BUILTIN:
-        if foreign := options.keys() & {"rate", "channel"}:
-            raise InputError(f"The option {foreign.pop()} is for folders; {name} has its own.")
-        return load_builtin(name, **options)
-    if Path(name).exists():
-        from bearing_core.data.own import load_folder
-
-        return load_folder(Path(name), **options)
-    raise InputError(f"{str(name)!r} is neither a folder nor one of the data sets {', '.join(BUILTIN)}.")
+        load = load_builtin
+    elif Path(name).exists():
+        from bearing_core.data.own import load_folder as load
+    else:
+        raise InputError(f"{str(name)!r} is neither a folder nor one of the data sets {', '.join(BUILTIN)}.")
+    known = list(signature(load).parameters)[1:]
+    if foreign := [option for option in options if option not in known]:
+        raise InputError(f"{str(name)!r} has no option {foreign[0]}; its options are {', '.join(known)}.")
+    return load(name, **options)
 
 
 def default_dataset_name() -> str:

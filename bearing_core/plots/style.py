@@ -32,13 +32,14 @@ _BUILTIN_COLOURS = {
     **{part.capitalize(): colour for part, colour in PART_COLOURS.items()},
     "Ball 21 mil": PALETTE[11],
 }
+# Other classes get the most distinct hues first.
+_UNLIKE_FIRST = (2, 9, 6, 3, 0, 4, 5, 8, 7, 10, 11, 1, 12, 13, 14, 15)
 
 
 def class_colours(classes: Sequence[str]) -> dict[str, str]:
     """One colour per class. The usual classes keep theirs whichever others are chosen."""
     taken = {_BUILTIN_COLOURS[name] for name in classes if name in _BUILTIN_COLOURS}
-    # Stepping through the palette puts unlike hues side by side.
-    unlike = [PALETTE[position * 7 % len(PALETTE)] for position in range(len(PALETTE))]
+    unlike = [PALETTE[position] for position in _UNLIKE_FIRST]
     free = cycle([colour for colour in unlike if colour not in taken] or unlike)
     return {name: _BUILTIN_COLOURS.get(name) or next(free) for name in classes}
 
