@@ -1,25 +1,30 @@
 """The recommended method's accuracy, declining rates and speed: `python -m benchmarks.recommended [DRAWS]`.
 
-It needs the CWRU and HIT-SM recordings, and uses whichever loads are downloaded.
+It needs the CWRU and HIT-SM recordings, and uses whichever loads are downloaded. The MFPT row needs
+that rig's recordings in the data folder's `mfpt`, and is left out without them.
 """
 
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import fft, signal
 from threadpoolctl import threadpool_limits
 
-from bearing_core import load_dataset, make_model
+from bearing_core import load_dataset, make_model, read_recording
 from bearing_core.arrays import Floats
-from bearing_core.data.dataset import Dataset
+from bearing_core.data.catalogue import data_folder
+from bearing_core.data.dataset import Dataset, Source
+from bearing_core.data.recording import Recording
 from bearing_core.evaluation.comparison import sweep
 from bearing_core.evaluation.disturbances import Disturbance
 from bearing_core.evaluation.draws import Draw
-from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.experiment import Experiment, Trial
 from bearing_core.models import RECOMMENDED, Method
 from benchmarks.timing import best_seconds
+from tests.impacts import Machine
 
 OURS, PAPERS, RHYTHM = (Method.parse(name) for name in (RECOMMENDED, "box:agra", "rhythm"))
 NINE_FAULTS = [f"{part} {size} mil" for part in ("Inner", "Ball", "Outer") for size in (7, 14, 21)]
@@ -38,6 +43,31 @@ def heading(*titles: str) -> None:
 
 def nine(**options: object) -> Dataset:
     return load_dataset("cwru", classes=NINE_FAULTS, **options)
+
+
+def mfpt() -> Dataset | None:
+    """Both faults at their lightest load, which counts as one condition, and at 200 lb."""
+    sources = []
+    for part in ("Inner", "Outer"):
+        for number, pounds in ((1, 0), (5, 200)):
+            path = data_folder() / "mfpt" / f"{part}RaceFault_vload_{number}.mat"
+            if not path.exists():
+                return None
+            sources.append(Source(path.name, part, path, partial(read_recording, path), load=pounds))
+    return Dataset("mfpt", "MFPT", tuple(sources), sources[0].read().rate, 8192)
+
+
+def with_gears(dataset: Dataset) -> Dataset:
+    """Simulated gear mesh and mains hum of 0.5 g each, which is louder than most of the faults, in every recording."""
+
+    def read(source: Source) -> Recording:
+        recording = dataset.recording(source)
+        machine = Machine(rpm=source.rpm, rate=recording.rate, seconds=recording.seconds)
+        return replace(recording, samples=recording.samples + 0.5 * (machine.gear_mesh() + machine.hum(50)))
+
+    sources = Experiment(dataset, "other-load").sources
+    geared = (replace(source, content=("gears", source.content), read=partial(read, source)) for source in sources)
+    return replace(dataset, sources=tuple(geared), related=())
 
 
 def main_tests() -> dict[str, Experiment]:
@@ -70,7 +100,10 @@ def further_tests() -> dict[str, Experiment]:
         ),
         "Another load, simulated": Experiment(load_dataset("simulated"), "other-load"),
         "Another speed, simulated": Experiment(load_dataset("simulated"), "other-speed"),
-    }
+        "Another load, at 3 kHz": Experiment(replace(nine(window=1024), rate=3000.0), "other-load"),
+        "Another load, resampled up to 48 kHz": Experiment(replace(nine(window=8192), rate=48_000.0), "other-load"),
+        "Another load, simulated gear mesh and hum added": Experiment(with_gears(nine()), "other-load"),
+    } | ({"Another load, MFPT, two classes": Experiment(rig, "other-load")} if (rig := mfpt()) else {})
 
 
 def draws_of(experiment: Experiment, shots: int, count: int) -> Iterator[Draw]:
@@ -78,9 +111,9 @@ def draws_of(experiment: Experiment, shots: int, count: int) -> Iterator[Draw]:
         yield from experiment.split.draw(shots, seed=experiment.seed, number=number)
 
 
-def declined(experiment: Experiment, draws: Iterator[Draw]) -> float:
+def declined(trial: Trial, draws: Iterator[Draw]) -> float:
     """In per cent of each draw's queries."""
-    opened = map(experiment.trial(OURS).opened, draws)
+    opened = map(trial.opened, draws)
     return 100 * float(np.mean([model.declines(queries).mean() for model, queries in opened]))
 
 
@@ -98,7 +131,7 @@ def accuracy_table(tests: dict[str, Experiment], draws: int) -> None:
     for title, experiment in tests.items():
         cells = [(PAPERS, 1), (OURS, 1), (OURS, 5)]
         scores = sweep(experiment, cells, draws, jobs=1)
-        rates = (declined(experiment, draws_of(experiment, shots, draws)) for shots in (1, 5))
+        rates = (declined(experiment.trial(OURS), draws_of(experiment, shots, draws)) for shots in (1, 5))
         show(title, *(scores.accuracy(*cell) for cell in cells), *rates)
         if experiment.test == "unseen-bearing":
             rhythm = sweep(experiment, [(RHYTHM, 1), (RHYTHM, 5)], draws, jobs=1)
@@ -108,10 +141,31 @@ def accuracy_table(tests: dict[str, Experiment], draws: int) -> None:
 def left_out_table(draws: int) -> None:
     heading("Declined, one class left out", "That class, 1 shot", "Others", "That class, 5 shots", "Others")
     sets = [load_dataset(name) for name in ("cwru-published-11", "cwru", "hit-sm", "simulated")]
+    sets.append(replace(nine(window=8192), rate=48_000.0, title="Nine CWRU faults, resampled up to 48 kHz"))
     for dataset in sets:
         experiment = Experiment(dataset)
         cases = (leaving_out(experiment, shots, draws, ask_it=ask) for shots in (1, 5) for ask in (True, False))
-        show(dataset.title, *(declined(experiment, case) for case in cases))
+        show(dataset.title, *(declined(experiment.trial(OURS), case) for case in cases))
+
+
+def healthy_only_table(draws: int) -> None:
+    heading("Declined, 5 healthy shots alone", "Faults", "Healthy")
+    for dataset in map(load_dataset, ("cwru", "hit-sm", "simulated")):
+        experiment = Experiment(dataset)
+        healthy = experiment.split.labels == experiment.split.classes.index("Healthy")
+        stored = [(d.references[healthy[d.references]], d.queries) for d in draws_of(experiment, 5, draws)]
+        cases = ((Draw(shots, asked[healthy[asked] == well]) for shots, asked in stored) for well in (False, True))
+        show(dataset.title, *(declined(experiment.trial(OURS), case) for case in cases))
+
+
+def noisy_shots_table(draws: int) -> None:
+    heading("White noise at 0 dB on the one shot alone", "Accuracy", "Declined")
+    for dataset in (nine(), load_dataset("hit-sm")):
+        experiment = Experiment(dataset, disturbance=Disturbance("white", 0))
+        usual = experiment.trial(OURS)
+        trial = replace(usual, references=usual.queries, queries=usual.references)
+        accuracy = float(np.mean([trial.run(1, number).accuracy for number in range(draws)]))
+        show(dataset.title, accuracy, declined(trial, draws_of(experiment, 1, draws)))
 
 
 def plain_noise(slope: int, length: int) -> Floats:
@@ -159,6 +213,8 @@ if __name__ == "__main__":
         accuracy_table(main_tests(), DRAWS)
         gain_and_offset(DRAWS)
         left_out_table(DRAWS)
+        healthy_only_table(DRAWS)
         noise_table(DRAWS)
         accuracy_table(further_tests(), DRAWS)
+        noisy_shots_table(DRAWS)
         speed_table()

@@ -115,6 +115,56 @@ def test_faults_that_ring_one_resonance_are_told_apart_by_their_beat():
     assert set(model.predict(knocks(4.2, 3))) == {"quick"}
 
 
+@pytest.mark.parametrize("rpm", [1000, 1770, 3000])
+@pytest.mark.parametrize("part", ["inner", "outer"])
+def test_a_beat_is_known_again_at_another_speed(part, rpm):
+    def knocks(part, rpm, seed):
+        machine = Machine(rate=48_000, resonance=0.1, rpm=rpm, seed=seed)
+        return rows(machine.fault(part, modulation=1) + 0.3 * machine.white(), 16_384)
+
+    model = fitted({name: knocks(name, 1770, 0)[:1] for name in ("inner", "outer")})
+    why = model.explain(knocks(part, rpm, 1)[0])
+    assert why.classes[why.beat.argmax()] == part
+    assert why.beat.max() > 0.5
+
+
+@pytest.mark.parametrize("noise", ["white", "pink"])
+@pytest.mark.parametrize("part", FAULTS)
+def test_a_clean_window_is_named_and_accepted_from_noisy_shots(part, noise):
+    model = fitted({name: rows(faulty(name, 0) + getattr(Machine(seed=2), noise)())[:1] for name in FAULTS})
+    queries = rows(faulty(part, 1))
+    assert (model.predict(queries) == part).all()
+    assert model.declines(queries).mean() <= 0.1
+
+
+def test_noisy_shots_are_drawn_with_their_noise_and_the_caption_says_so():
+    why = fitted({"a": [row(hump(40) + 0.02)]}).explain(row(hump(40)))
+    assert why.adapted[0] - why.query == pytest.approx(10 * np.log10(1 + 0.02 / hump(40)), abs=1)
+    assert "noisier than the window" in why_caption(why)
+
+
+@pytest.mark.parametrize("floor", [Machine().white(), Machine().white() + Machine(seed=3).pink()])
+def test_shots_of_mere_noise_hide_no_resonance(floor):
+    assert fitted({"healthy": rows(floor)[:5]}).declines(rows(Machine().ring(Machine(seed=1).white()))).all()
+
+
+def test_impacts_on_a_healthy_machines_own_resonance_are_declined():
+    def running(seed, knocking):
+        machine = Machine(seed=seed)
+        return rows((machine.fault("outer") if knocking else machine.ring(machine.white())) + 0.5 * machine.white())
+
+    model = fitted({"healthy": running(0, False)[:5]})
+    assert {model.explain(query).reason for query in running(1, True)} == {Doubt.BEAT}
+    assert not model.declines(running(1, False)).any()
+
+
+def test_a_new_fault_is_unclear_though_most_bands_hold_nothing():
+    def narrow(ripple):
+        return row(1 + 100 * (BAND <= 16) * 10 ** (0.6 * np.sin(BAND / 1.5 + ripple)))
+
+    assert fitted({"a": [narrow(-2.1)], "b": [narrow(2.1)]}).explain(narrow(0)).reason == Doubt.UNCLEAR
+
+
 def test_shots_from_two_conditions_are_not_blurred_into_one():
     between = np.sqrt(hump(30) * hump(100))
     model = fitted({"both": [row(hump(30)), row(hump(100))], "rival": [row(np.sqrt(hump(30) * between))]})
@@ -189,6 +239,12 @@ def test_any_signal_gets_grades_within_bounds(seed, length, shots):
     grades = model.grades(features)
     assert ((grades > 0) & (grades <= 1)).all()
     assert model.declines(features)[0]
+
+
+def test_a_window_is_graded_alike_alone_and_among_others():
+    model = fitted({part: rows(faulty(part, 0) + Machine().white())[:1] for part in FAULTS})
+    queries = np.vstack([rows(faulty(part, 1) + level * Machine().white())[:2] for part in FAULTS for level in (1, 0)])
+    assert model.grades(queries) == pytest.approx(np.vstack([model.grades([query]) for query in queries]), abs=1e-4)
 
 
 def test_a_pickled_model_grades_the_same():

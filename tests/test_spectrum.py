@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.signal import welch
 
 from bearing_core.errors import InputError
-from bearing_core.features.spectrum import BandSpectrum, Spectra, band_centres
+from bearing_core.features.spectrum import BandSpectrum, Spectra, band_centres, beat_centres
 from tests.impacts import Machine
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -55,10 +55,10 @@ def test_a_drop_out_is_not_levelled_up():
     assert np.median(np.abs(spectra(broken).levelled - spectra(window).levelled)) < 1
 
 
-def test_the_beat_peaks_higher_up_for_quicker_knocks():
-    beats = spectra([Machine().knocks(order)[:8192] for order in (3, 4, 5)]).beat
-    firsts = (beats > beats.max(axis=1, keepdims=True) / 2).argmax(axis=1)
-    assert firsts[0] < firsts[1] < firsts[2]
+@pytest.mark.parametrize(("length", "swells"), [(256, 9), (2048, 9), (2048, 150), (65_536, 150), (65_536, 1500)])
+def test_the_beat_peaks_at_the_number_of_swells_in_the_window(length, swells):
+    beat = spectra(noise(length) * (1 + np.cos(2 * np.pi * swells * np.arange(length) / length))).beat[0]
+    assert beat_centres(len(beat))[beat.argmax()] == pytest.approx(swells, rel=0.04, abs=0.6)
 
 
 @given(st.integers(128, 5000), st.floats(-100, 100), st.floats(-1e5, 1e5))

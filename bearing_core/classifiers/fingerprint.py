@@ -32,10 +32,11 @@ class Explanation:
     query: Floats  # one per band
     adapted: Floats  # the class's closest signature, after the three changes below and a gain
     noise: Floats  # the floor that was added; -inf for none
+    cleaner: Bools  # the query is cleaner than the shots, so it was given their noise before the comparison
     tilt: Floats  # dB added from the first band to the last
     speed_change: Floats  # by which the lines were moved: -0.03 is 3 % slower
     misfit: Floats  # what each band counts against the class, in dB²
-    beat: Floats  # how alike the envelopes beat, from 0 to 1; it settles near ties
+    beat: Floats  # how alike the envelopes beat, from 0 to 1, at the speed that suits best
     distance: float  # from the closest class, in dB beyond chance
     limit: float  # the largest distance that would be accepted
     reason: Doubt | None  # why the query is declined, as a sentence
@@ -93,13 +94,16 @@ class Fingerprint(FeatureClassifier):
         levels = DB * (found.query[0] - np.log(mean_band))
         with np.errstate(divide="ignore"):
             noise = DB * np.log(found.noise[closest][:, None] * found.floor[0] / mean_band)
+        cleaner = found.cleaner[closest]
+        lent = np.log(found.visible[closest], where=cleaner[:, None], out=np.zeros_like(noise))
         return Explanation(
             classes=self.classes_,
             grades=self._grades(found)[0],
             hertz=self.hertz_,
             query=levels,
-            adapted=levels - DB * found.residual[closest],
+            adapted=levels - DB * (found.residual[closest] + lent),
             noise=noise,
+            cleaner=cleaner,
             tilt=2 * DB * found.tilt[closest].astype(float),
             speed_change=found.speed_change[closest],
             misfit=DB**2 * found.misfit[closest].astype(float),

@@ -7,7 +7,9 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from bearing_core.arrays import Floats, Ints
+from bearing_core.classifiers.fingerprint_adapt import noise_strain
 from bearing_core.classifiers.fingerprint_bands import bands_of, log_levels
+from bearing_core.classifiers.fingerprint_beat import at_every_speed
 from bearing_core.features.spectrum import Singles, Spectra
 
 # Shots that differ by more than this, beyond chance, were taken under different conditions and are not averaged.
@@ -49,6 +51,14 @@ class Signatures:
         """(signature, speed change, band): what moving its lines adds to a signature."""
         levels = log_levels(self.spectra.levelled)
         return np.ascontiguousarray((levels @ bands_of(levels.shape[1]).line_moves).swapaxes(0, 1))
+
+    @cached_property
+    def beats(self) -> Singles:
+        return at_every_speed(self.spectra.beat)
+
+    @cached_property
+    def noise_strain(self) -> Singles:
+        return noise_strain(self.spectra)
 
     def by_class(self, costs: Floats) -> Floats:
         """From (n_signatures, n_queries) to (n_classes, n_queries): a class is as close as its closest signature."""

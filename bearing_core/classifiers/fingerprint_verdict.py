@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bearing_core.arrays import Floats, Ints
+from bearing_core.classifiers.fingerprint_adapt import TILT_FEE, noise_strain, robust_square
 from bearing_core.classifiers.fingerprint_bands import DB, bands_of, log_levels
-from bearing_core.classifiers.fingerprint_match import TILT_FEE, Match, match, robust_square
+from bearing_core.classifiers.fingerprint_beat import is_new_beat
+from bearing_core.classifiers.fingerprint_match import Match
 from bearing_core.classifiers.fingerprint_signatures import Signatures
 from bearing_core.features.spectrum import Singles, Spectra
 
 FAR_DB = 1.65  # the limit on the distance, while the machine runs as it did for the shots
-DOUBTFUL_DB = 1.0  # the limit when no class stands out
-LEEWAY = 0.35  # both limits widen by up to this share when the machine's own lines are out of place
+DOUBTFUL_DB = 0.5  # the limit when no class stands out
+LEEWAY = 0.35  # the first limit widens by up to this share when the machine's own lines are out of place
 OUT_OF_PLACE = 0.3  # by this loss of likeness, they fully are
 STANDS_OUT = 0.8  # the closest class costs at most this share of the next
-# A signature explains more than noise does if it saves as much as this many bands' worth of misfit.
-BANDS_OF_EVIDENCE = 24
 FELT_SCATTER = 0.55  # the share of a band's scatter that is left after the blur
 
 
@@ -28,6 +28,7 @@ class Doubt(StrEnum):
     CONSTANT = "The window is constant, so it has no spectrum."
     NOISE = "No stored spectrum explains the window clearly better than plain noise does."
     FAR = "Even the closest stored spectrum differs by more than a change of load or noise would explain."
+    BEAT = "The window has a strong beat that the closest class lacks."
     UNCLEAR = "No stored spectrum fits well, and none stands out from the rest."
 
 
@@ -43,23 +44,21 @@ class Verdicts:
 def judge(queries: Spectra, signatures: Signatures, found: Match) -> Verdicts:
     """`found` is the match of `queries` with `signatures`."""
     closest, each = found.cost.argmin(axis=0), np.arange(found.cost.shape[1])
-    cost = found.cost[closest, each]
+    cost = found.sure_cost[closest, each]
     distance = _distance(found, closest, queries.scatter, signatures.spectra.scatter)
 
-    rivals = np.where(signatures.owners[:, None] == signatures.owners[closest], np.inf, found.cost).min(axis=0)
-    # Noise hides differences, so what remains of them counts for more.
-    doubtful = DOUBTFUL_DB * np.sqrt(found.visible[closest, each].mean(axis=1))
+    rivals = np.where(signatures.owners[:, None] == signatures.owners[closest], np.inf, found.sure_cost).min(axis=0)
     leeway = 1 + LEEWAY * _conditions_moved(found.query, signatures)
-    limit = leeway * np.where(cost <= STANDS_OUT * rivals, FAR_DB, doubtful)
+    limit = np.where(cost <= STANDS_OUT * rivals, leeway * FAR_DB, DOUBTFUL_DB)
     limit = np.maximum(limit, np.sqrt(queries.scatter) / 2)  # what chance alone now and then reaches
 
-    evidence = 1 + BANDS_OF_EVIDENCE / queries.plain.shape[1]
-    noise = _strain_as_noise(queries) < evidence * found.strain[closest, each]
-    noise &= ~found.featureless[closest, each]
+    noise = (found.strain[closest, each] > noise_strain(queries)) & ~found.featureless[closest, each]
+    new_beat = is_new_beat(queries.beat, signatures.spectra.beat[closest], found.beat[closest, each])
 
     doubt = np.full(len(each), None)
     doubt[distance > limit] = Doubt.UNCLEAR
     doubt[noise] = Doubt.NOISE
+    doubt[new_beat] = Doubt.BEAT
     doubt[distance > leeway * FAR_DB] = Doubt.FAR
     doubt[queries.scatter == 0] = Doubt.CONSTANT
     return Verdicts(distance, limit, doubt)
@@ -75,7 +74,11 @@ def _distance(found: Match, closest: Ints, query_scatter: Floats, stored_scatter
     residual, move = found.unmoved[pair], found.move[pair]
     residual = residual - np.clip(residual, np.minimum(move, 0), np.maximum(move, 0))
     misfit = robust_square(residual @ bands_of(residual.shape[1]).without_lines).mean(axis=1)
-    chance = FELT_SCATTER * (query_scatter + stored_scatter[closest] * np.square(found.visible[pair]).mean(axis=1))
+    # The added noise is smooth, so it covers some of the ripples of whichever side it was added to.
+    shown, stored = np.square(found.visible[pair]).mean(axis=1), stored_scatter[closest]
+    chance = FELT_SCATTER * np.where(
+        found.cleaner[pair], query_scatter * shown + stored, query_scatter + stored * shown
+    )
     return np.sqrt(np.maximum(DB**2 * (misfit + TILT_FEE * found.tilt[pair] ** 2) - chance, 0))
 
 
@@ -90,11 +93,3 @@ def _conditions_moved(query: Singles, signatures: Signatures) -> Floats:
 
     kept = likeness(query @ lines) / max(np.median(likeness(stored)), 1e-9)
     return np.clip((1 - kept) / OUT_OF_PLACE, 0, 1)
-
-
-def _strain_as_noise(spectra: Spectra) -> Floats:
-    """The strain if the colours of noise were the only signatures."""
-    levels = DB * np.log(bands_of(spectra.plain.shape[1]).noises, dtype=float)
-    ones = np.ones(len(levels))
-    colours = Spectra(levels, levels, beat=0 * levels, scatter=0 * ones, rate=spectra.rate[0] * ones)
-    return match(spectra, Signatures(colours, np.arange(len(levels)), ones)).strain.min(axis=0)

@@ -23,6 +23,7 @@ DEEPEST = 1e-12  # 120 dB below the mean band, where single precision ends
 MOST_LIFT = 1e3  # a segment 30 dB below the others is a drop-out, not a gap between impacts
 MOST_BEATS = 2048  # per window
 BEAT_BLUR = 0.02  # of its frequency, since rolling elements slip and a load slows the shaft
+BEAT_OFFSET = 0.6 / BEAT_BLUR  # keeps the blur above the transform's own resolution at the lowest beats
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class Spectra:
 
     levelled: Floats  # dB above the mean band
     plain: Floats
-    beat: Floats  # the envelope's spectrum, as a share above its own background
+    beat: Floats  # the envelope's spectrum, as a share above its own background, at `beat_centres`
     scatter: Floats  # the variance of a band's level by chance alone, in dB²; 0 for a constant window
     rate: Floats
 
@@ -46,7 +47,7 @@ class Spectra:
             raise InputError(f"These rows of {rows.shape[1]} features were not made by BandSpectrum.")
         return cls(rows[:, :bands], rows[:, bands : 2 * bands], rows[:, 2 * bands : -2], rows[:, -2], rows[:, -1])
 
-    def __getitem__(self, rows: slice) -> "Spectra":
+    def __getitem__(self, rows: slice | Ints) -> "Spectra":
         return Spectra(*(field[rows] for field in vars(self).values()))
 
 
@@ -60,6 +61,11 @@ def band_centres(bands: int, rate: float) -> Floats:
     return np.arange(1, bands + 1) * rate / (2 * bands)
 
 
+def beat_centres(bands: int) -> Floats:
+    """In beats per window. They are the same for every window length, so a change of speed moves any beat alike."""
+    return np.geomspace(2 + BEAT_OFFSET, MOST_BEATS + BEAT_OFFSET, MOST_BANDS)[:bands] - BEAT_OFFSET
+
+
 class _Analyser:
     """All that depends on the window length alone."""
 
@@ -70,10 +76,11 @@ class _Analyser:
         self.taper = np.sin(np.pi * (np.arange(2 * bands, dtype=np.float32) + 0.5) / (2 * bands))
         self.scatter = self._scatter()
 
-        # The offset keeps the blur above the transform's own resolution at the lowest beats.
-        beats = np.log(np.arange(2, min(length // 8, MOST_BEATS) + 1) + 0.6 / BEAT_BLUR)
-        self.pooling = gaussian_weights(beats, np.linspace(beats[0], beats[-1], bands), BEAT_BLUR)
-        self.background = gaussian_weights(np.arange(bands), np.arange(bands), bands / 12)
+        beats, centres = np.arange(2, min(length // 8, MOST_BEATS) + 1), beat_centres(bands)
+        held = np.flatnonzero(centres < beats[-1] + 0.5)
+        self.too_quick = bands - len(held)  # beats that so short a window cannot hold are left at 0
+        self.pooling = gaussian_weights(np.log(beats + BEAT_OFFSET), np.log(centres[held] + BEAT_OFFSET), BEAT_BLUR)
+        self.background = gaussian_weights(held, held, len(held) / 12)
 
     def __call__(self, block: Floats) -> Floats:
         span = np.ptp(block, axis=1, keepdims=True)
@@ -97,7 +104,7 @@ class _Analyser:
         envelope = np.abs(np.diff(unit, append=unit[:, -1:]))
         amplitude = np.sqrt(np.abs(fft.rfft(envelope)[:, 2 : 2 + len(self.pooling)]) ** 2 @ self.pooling)
         background = amplitude @ self.background
-        return (amplitude - background) / (background + np.float32(1e-20))
+        return np.pad((amplitude - background) / (background + np.float32(1e-20)), ((0, 0), (0, self.too_quick)))
 
     def _scatter(self) -> float:
         """Welch's variance for overlapping segments of Gaussian noise, carried over to dB²."""

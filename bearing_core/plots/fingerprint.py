@@ -67,13 +67,15 @@ def why_caption(why: Explanation) -> str:
         f"The stored spectrum was {', '.join(changes[:-1])} and {changes[-1]}.",
         f"It lies {why.distance:.1f} dB from the window beyond chance, and the limit is {why.limit:.1f} dB.",
     ]
+    if why.cleaner[best]:
+        sentences.insert(1, "The shots are noisier than the window, so their noise was added to it for the comparison.")
     if why.reason:
         sentences.append(why.reason)
     for rival in why.ranking[1:2]:
         sentences.append("Bars above zero are bands that favour the closest class; bars below favour the runner-up.")
         if why.misfit[rival].mean() < why.misfit[best].mean():
             beat = " or beats less like the window" * bool(why.beat[best] > why.beat[rival])
-            sentences.append(f"The runner-up fits the bands a little better, but it needed more adapting{beat}.")
+            sentences.append(f"The runner-up fits the bands better, but it needed more adapting{beat}.")
     return " ".join(sentences)
 
 
