@@ -9,8 +9,11 @@ import plotly.graph_objects as go
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.io import wavfile
 
 from bearing_core import compare, load_dataset
+from bearing_core.commands.serve import FOLDER_VARIABLE
+from bearing_core.data.simulation import Run, simulate
 from bearing_core.evaluation.lessons import LESSONS
 from bearing_core.evaluation.splits import TESTS
 from bearing_core.models import CLASSIFIERS, FEATURES, FIRST_PAPER
@@ -189,3 +192,15 @@ def test_the_sidebar_shows_the_features_only_where_they_count(tab, heeded):
 
 def test_a_method_has_one_colour_however_often_it_appears():
     assert method_colours([FIRST_PAPER] * 2) == method_colours([FIRST_PAPER])
+
+
+@pytest.mark.parametrize("page", ["datasets", "compare"])
+def test_a_hosted_folder_is_every_visitors_first_choice_and_hides_its_place(tmp_path, monkeypatch, page):
+    (folder := tmp_path / "secret-place" / "rig").mkdir(parents=True)
+    for location in ("inner", "outer"):
+        wavfile.write(folder / f"{location}.wav", 12_000, simulate(Run(location, 7)).samples)
+    (folder / "broken.wav").write_bytes(b"RIFF")
+    monkeypatch.setenv(FOLDER_VARIABLE, str(folder))
+    app = opened(page, draws=1)
+    assert app.session_state["settings"].dataset == "folder" and not problems(app)
+    assert not any("secret" in str(element.proto) for element in app.main if hasattr(element, "proto"))

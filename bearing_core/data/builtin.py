@@ -7,7 +7,7 @@ from itertools import product
 
 from bearing_core.data import simulation
 from bearing_core.data.bearings import FaultOrders
-from bearing_core.data.catalogue import HEALTHY, SENSORS, Record, catalogue, class_name
+from bearing_core.data.catalogue import HEALTHY, SENSORS, UNITS, Record, catalogue, class_name
 from bearing_core.data.dataset import Dataset, Source
 from bearing_core.errors import InputError
 from bearing_core.memo import SHARED
@@ -121,6 +121,7 @@ def load_builtin(
         related=related,
         options=options,
         notes=tuple(notes),
+        unit=UNITS.get(row.rig),
         simulated=row.rig == "simulated",
         resampled=not row.as_published,
         max_windows=row.max_windows,

@@ -15,6 +15,7 @@ from bearing_core.errors import InputError
 HEALTHY = "healthy"
 SENSORS = {"DE": "drive end", "FE": "fan end", "BA": "base plate"}
 RIG_TITLES = {"cwru": "CWRU", "hit-sm": "HIT-SM"}
+UNITS = {"cwru": "g", "simulated": "g"}  # HIT-SM's files state none
 ADDRESSES = {
     "cwru": "https://engineering.case.edu/sites/default/files/",
     "hit-sm": "https://raw.githubusercontent.com/hitwzc/Bearing-datasets/"
@@ -96,7 +97,7 @@ class Record:
             self.rate,
             name=title,
             channel=SENSORS[sensor] if self.variable else "",
-            unit="g",
+            unit=UNITS.get(self.rig),
             rpm=rpm,
             flaws=(self.flaw,) if self.flaw else (),
         )
