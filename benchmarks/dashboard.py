@@ -89,6 +89,8 @@ def controls(page: Page, area: Locator) -> Iterator[tuple[str, Callable[[], floa
 
     def choose(box: Locator, which: Callable[[Locator], Locator]) -> Callable[[], float]:
         def act() -> float:
+            box.scroll_into_view_if_needed()  # scrolling closes an open list
+            page.wait_for_timeout(100)
             box.click()
             option = which(page.get_by_role("option"))
             option.wait_for()
@@ -162,6 +164,28 @@ def report(what: str, seconds: float, yardstick: float) -> None:
     print(f"  {what:<58}{seconds:6.2f} s {seconds / yardstick:5.1f}×", flush=True)
 
 
+def measure(page: Page, url: str, upload_from: Path | None, step: float) -> None:
+    arrive(page, f"{url}compare?shots=1", upload_from)
+    times = slide(page, 19, FOUR_CLASSIFIERS)
+    report("Shots slider, new settings, up to 10 shots (median)", median(times[:9]), step)
+    report("Shots slider, new settings, 18 to 20 shots (median)", median(times[-3:]), step)
+    curves = link(page, "Few-shot").click
+    if not upload_from:  # an upload's preview has loaded Plotly already
+        report("First points of the curves, as the browser's first chart", timed(page, curves, wait=False), step)
+        visit(page, f"{url}?seed=1")
+    report("First points of the curves, after another chart", timed(page, curves, wait=False), step)
+
+    # Few draws, or the tour would spend its time waiting for curves to fill in.
+    arrive(page, f"{url}compare?shots=5&draws=3", upload_from)
+    rows = tour(page)
+    report("Switching pages (median)", median(again for what, _, again in rows if what.endswith(": open")), step)
+    report(f"{len(rows)} pages, tabs and controls, first use (median)", median(row[1] for row in rows), step)
+    report("The same, used again (median)", median(row[2] for row in rows), step)
+    report("The slowest of them, used again", max(row[2] for row in rows), step)
+    for what, first, again in sorted(rows, key=lambda row: -max(row[1:]))[: None if "--all" in sys.argv else 5]:
+        print(f"    {what:<48} first {first:5.2f} s, again {again:5.2f} s")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         empty = Path(scratch)
@@ -176,32 +200,13 @@ def main() -> None:
             print(f"Yardstick: {step:.2f} s a key press, {start:.2f} s cold, {megabytes(server.pid):.0f} MB")
             page.context.close()
 
-        for name, data in (("Simulated rig", empty), ("CWRU", data_folder()), ("Large upload", empty)):
+        cases = (("Simulated rig", empty, None), ("CWRU", data_folder(), None), ("Large upload", empty, empty))
+        for name, data, upload_from in cases:
             print(name)
-            if name != "Large upload":
+            if not upload_from:
                 report("Cold start to the first result", cold_start(browser, data), start)
             with serving(data) as server:
-                page = visitor(browser)
-                arrive(page, f"{server.url}compare?shots=1", empty if name == "Large upload" else None)
-                times = slide(page, 19, FOUR_CLASSIFIERS)
-                report("Shots slider, new settings, up to 10 shots (median)", median(times[:9]), step)
-                report("Shots slider, new settings, 18 to 20 shots (median)", median(times[-3:]), step)
-                report(
-                    "First points of the learning curves", timed(page, link(page, "Few-shot").click, wait=False), step
-                )
-                # Few draws, or the tour would spend its time waiting for curves to fill in.
-                arrive(page, f"{server.url}compare?shots=5&draws=3", empty if name == "Large upload" else None)
-                rows = tour(page)
-                opens = [again for what, _, again in rows if what.endswith(": open")]
-                report("Switching pages (median)", median(opens), step)
-                report(
-                    f"{len(rows)} pages, tabs and controls, first use (median)", median(row[1] for row in rows), step
-                )
-                report("The same, used again (median)", median(row[2] for row in rows), step)
-                for what, first, again in sorted(rows, key=lambda row: -max(row[1:]))[
-                    : None if "--all" in sys.argv else 5
-                ]:
-                    print(f"    {what:<48} first {first:5.2f} s, again {again:5.2f} s")
+                measure(page := visitor(browser), server.url, upload_from, step)
                 print(f"  Server memory {megabytes(server.pid):.0f} MB")
                 page.context.close()
 

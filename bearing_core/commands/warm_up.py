@@ -1,12 +1,19 @@
 """Getting a new server ready, while the first browser is still loading the page."""
 
+import ctypes
+import platform
 import threading
 from functools import cache
+
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 @cache
 def warming_up() -> threading.Thread:
     """Started once. Join it before importing the rest: a library that two threads import can end up half made."""
+    if platform.libc_ver()[0] == "glibc":
+        # Every run of a page is a new thread. Given a heap each, they would hold on to twice the memory.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
     thread = threading.Thread(target=_get_ready, name="warm-up", daemon=True)
     thread.start()
     return thread
