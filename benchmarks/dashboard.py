@@ -89,11 +89,11 @@ def controls(page: Page, area: Locator) -> Iterator[tuple[str, Callable[[], floa
 
     def choose(box: Locator, which: Callable[[Locator], Locator]) -> Callable[[], float]:
         def act() -> float:
-            box.scroll_into_view_if_needed()  # scrolling closes an open list
-            page.wait_for_timeout(100)
-            box.click()
             option = which(page.get_by_role("option"))
-            option.wait_for()
+            for _ in range(3):  # a click that has to scroll closes the list again
+                if not option.is_visible():
+                    box.press("ArrowDown")
+                    page.wait_for_timeout(200)
             return timed(page, option.click)
 
         return act
