@@ -52,9 +52,9 @@ FEATURES = {
     "box-traditional": FeatureSet("Traditional box", lambda *_: BoxCounting(kind="traditional")),
     "mfdfa": FeatureSet("MFDFA", lambda *_: Multifractal(), mixed_units=True),
     "stable": FeatureSet("Stable", lambda *_: AlphaStable(), mixed_units=True),
-    "mfdfa-kpca": FeatureSet("MFDFA with KPCA", lambda *_: Multifractal(), fused=True),
-    "stable-kpca": FeatureSet("Stable with KPCA", lambda *_: AlphaStable(), fused=True),
-    "fusion": FeatureSet("Fusion", lambda *_: JointFeatures(), fused=True),
+    "mfdfa-kpca": FeatureSet("MFDFA with KPCA", lambda *_: Multifractal(), mixed_units=True, fused=True),
+    "stable-kpca": FeatureSet("Stable with KPCA", lambda *_: AlphaStable(), mixed_units=True, fused=True),
+    "fusion": FeatureSet("Fusion", lambda *_: JointFeatures(), mixed_units=True, fused=True),
     "rms": FeatureSet("Loudness (RMS)", lambda *_: RMS()),
 }
 
@@ -123,7 +123,7 @@ class Method:
     def fitted_steps(self) -> Steps:
         features, classifier = self.feature_set, CLASSIFIERS[self.classifier]
         steps: Steps = []
-        if features.mixed_units or features.fused or classifier.standardised:
+        if features.mixed_units or classifier.standardised:
             steps.append(("scale", StandardScaler()))
         if features.fused:
             steps.append(("fuse", KernelFusion()))
@@ -133,7 +133,6 @@ class Method:
 WHOLE_METHODS = tuple(name for name, row in CLASSIFIERS.items() if row.own_features)
 LOUDNESS = Method("rms", "gra")  # the baseline that any method must beat
 FIRST_PAPER = Method("box", "agra")
-SECOND_PAPER = Method("fusion", "pso-lssvm")
 METHODS = {
     method.name: method
     for method in (

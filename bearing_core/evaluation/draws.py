@@ -39,6 +39,11 @@ class Split:
     folds: tuple[Fold, ...]
 
     @property
+    def names(self) -> np.ndarray:
+        """Each window's class by name."""
+        return np.array(self.classes)[self.labels]
+
+    @property
     def max_shots(self) -> int:
         """As many as the shortest pool gives, with a window left to test."""
         return min(max(map(len, alternatives)) - bool(fold.spare) for fold in self.folds for alternatives in fold.pools)

@@ -56,7 +56,7 @@ class Trial:
 
     def opened(self, draw: Draw) -> tuple[Any, Floats]:
         """To look inside: the classifier, fitted on class names, and the draw's queries as they reach it."""
-        names = np.array(self.split.classes)[self.split.labels[draw.references]]
+        names = self.split.names[draw.references]
         model = Pipeline(self.method.fitted_steps()).fit(self.references[draw.references], names)
         queries = self.queries[draw.queries]
         return model[-1], model[:-1].transform(queries) if len(model) > 1 else queries

@@ -37,8 +37,7 @@ class Drawn:
     @property
     def names(self) -> np.ndarray:
         """The class of every window."""
-        split = self.lab.experiment.split
-        return np.array(split.classes)[split.labels]
+        return self.lab.experiment.split.names
 
     def fitted(self, method: Method) -> tuple[Any, Floats]:
         """A classifier that speaks in class names, and the draw's queries as they reach it."""
@@ -78,7 +77,7 @@ def signatures(drawn: Drawn) -> None:
     st.markdown("One line per shot. These numbers are all that the classifier knows about each class.")
     references = drawn.draw.references
     features, axis = lab.experiment.features(method)[references], f"{method.feature_set.title}: feature value"
-    if method.feature_set.mixed_units or method.feature_set.fused:
+    if method.feature_set.mixed_units:
         features, axis = standardised(features), "Standard deviations from the shots' mean"
     names = lab.experiment.feature_names(method)
     lab.show.chart(class_curves(features, drawn.names[references], names, lab.show.colours, y=axis, each=True))

@@ -28,9 +28,7 @@ def by_class(lab: Lab) -> None:
     features, names = _measured(lab)
     st.markdown("Each class's mean, with one standard deviation around it. Where bands overlap, one shot can mislead.")
     row = FEATURES[lab.settings.features]
-    relative = st.toggle(
-        "Measure each feature from its overall mean, in standard deviations", row.mixed_units or row.fused
-    )
+    relative = st.toggle("Measure each feature from its overall mean, in standard deviations", row.mixed_units)
     axis = "Standard deviations from the mean" if relative else f"{row.title}: feature value"
     lab.show.chart(
         class_curves(standardised(features) if relative else features, _labels(lab), names, lab.show.colours, y=axis)

@@ -45,6 +45,12 @@ def _grey_names(drawn: Drawn, count: int) -> list[str]:
     return drawn.lab.experiment.feature_names(method)
 
 
+def _closest_of_each_class(grades: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """The position of each class's best reference, best class first."""
+    best_first = np.argsort(-grades, kind="stable")
+    return best_first[np.sort(np.unique(classes[best_first], return_index=True)[1])]
+
+
 def why(drawn: Drawn) -> None:
     position = _pick_query(drawn)
     truth, show = drawn.names[drawn.draw.queries[position]], drawn.lab.show
@@ -78,8 +84,7 @@ def _grey(drawn: Drawn, position: int, truth: str) -> None:
             _verdict(f"{classifier.upper()}, with ρ = {explanation.rho:.3f},", model.predict(query)[0], truth)
             show.chart(grades_figure(model.grades(query)[0], model.classes_.tolist(), show.colours))
 
-    best_first = np.argsort(-explanation.grades, kind="stable")
-    closest = best_first[np.sort(np.unique(model.reference_classes_[best_first], return_index=True)[1])]
+    closest = _closest_of_each_class(explanation.grades, model.reference_classes_)
     rows = [[model.reference_classes_[at], *explanation.distances[at]] for at in closest]
     rows += [[f"{name} weight", *step.weights] for name, step in steps.items()]
     show.table(
@@ -94,10 +99,9 @@ def by_hand(drawn: Drawn) -> None:
     position, show = _pick_query(drawn), drawn.lab.show
     whole, queries = drawn.fitted(Method.of(drawn.lab.settings.features, "agra"))
     explanation = whole.explain(queries[position])
-    best_first = np.argsort(-explanation.grades, kind="stable")
-    rows = best_first[np.sort(np.unique(whole.reference_classes_[best_first], return_index=True)[1])][:EXCERPT]
+    rows = _closest_of_each_class(explanation.grades, whole.reference_classes_)[:EXCERPT]
     columns = np.sort(np.argsort(-explanation.weights, kind="stable")[:EXCERPT])
-    names = [_grey_names(drawn, queries.shape[1])[at] for at in columns]
+    names = np.array(_grey_names(drawn, queries.shape[1]))[columns].tolist()
     classes = whole.reference_classes_[rows].tolist()
     # Rounded first, so that a pocket calculator gets the very same results.
     references, query = whole.references_[np.ix_(rows, columns)].round(3), queries[position, columns].round(3)

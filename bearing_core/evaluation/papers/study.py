@@ -14,7 +14,7 @@ from bearing_core.evaluation.experiment import Experiment, Outcome
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.models import Method
 
-HOLDS, PARTLY, FAILS = VERDICTS = ("Holds", "Partly", "Does not hold")
+HOLDS, PARTLY, FAILS = ("Holds", "Partly", "Does not hold")
 
 
 @dataclass(frozen=True)
