@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from bearing_core.classifiers import AGRA, GRA, PSOLSSVM
 from bearing_core.classifiers.baselines import bp_network, fair_svm
-from bearing_core.classifiers.fingerprint import Fingerprint
+from bearing_core.classifiers.fingerprint.classifier import Fingerprint
 from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError

@@ -16,11 +16,11 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from bearing_core.data.catalogue import data_folder
+from bearing_core.data.public.catalogue import data_folder
 from bearing_core.evaluation.splits import TESTS
 from bearing_core.models import FEATURES
 from benchmarks.dashboard import megabytes
-from tests.browser import serving
+from tests.support.browser import serving
 
 VISITORS, PAUSE_SECONDS = 30, 5
 PAGES = ("", "compare", "compare", "knowledge-base", "features", "few-shot", "datasets")

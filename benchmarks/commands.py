@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedShuffleSplit
 
 from bearing_core import compare, load_dataset, make_model
 from bearing_core.memo import SHARED
-from tests.browser import BEARING_LAB
+from tests.support.browser import BEARING_LAB
 
 SWEEP = "compare --dataset cwru --shots 1-20 --draws 30"
 COMMANDS = ("--help", "compare --dataset cwru --shots 1 --draws 100", f"{SWEEP} --jobs 1", SWEEP, "reproduce")

@@ -17,9 +17,9 @@ import psutil
 from playwright.sync_api import Browser, Locator, Page
 from scipy.io import wavfile
 
-from bearing_core.data.catalogue import data_folder
-from bearing_core.data.simulation import FAULTS, Run, simulate
-from tests.browser import PAGES, chromium, errors_on, go_to, link, serving, settle, visit, visitor
+from bearing_core.data.public.catalogue import data_folder
+from bearing_core.data.public.simulation import FAULTS, SimulatedRun, simulate
+from tests.support.browser import PAGES, chromium, errors_on, go_to, link, serving, settle, visit, visitor
 
 RESULTS = (
     '.table, .stTable, .js-plotly-plot .cartesianlayer, [data-testid="stMetricValue"], [data-testid="stDataFrame"]'
@@ -142,7 +142,7 @@ def upload_large_set(page: Page, folder: Path) -> None:
     """Seven simulated classes of 20 s at 51.2 kHz, which is most of a visitor's room. Ends on Compare."""
     paths = [folder / f"{location} {size}.wav" for location, size in FAULTS[:7]]
     for path, fault in zip(paths, FAULTS, strict=False):
-        halves = [simulate(Run(*fault), seed=seed).at_rate(51_200).samples for seed in (0, 1)]
+        halves = [simulate(SimulatedRun(*fault), seed=seed).at_rate(51_200).samples for seed in (0, 1)]
         wavfile.write(path, 51_200, np.concatenate(halves).astype(np.float32))
     go_to(page, "Datasets")
     page.get_by_role("tab", name="Add your own").click()

@@ -11,11 +11,11 @@ import numpy as np
 from scipy.io import wavfile
 
 from bearing_core import InputError, KnowledgeBase, Recording, load_dataset
-from bearing_core.data.own import FOLDER_LIMIT
-from bearing_core.data.own_files import files_in
-from bearing_core.data.own_table import Details
-from bearing_core.data.simulation import FAULTS, Run, simulate
-from bearing_core.diagnosis.findings import Finding, examine
+from bearing_core.data.public.simulation import FAULTS, SimulatedRun, simulate
+from bearing_core.data.user.files import files_in
+from bearing_core.data.user.folders import FOLDER_LIMIT
+from bearing_core.data.user.table import Details
+from bearing_core.diagnosis.files import FileDiagnosis, examine
 from benchmarks.timing import best_seconds
 
 RATE = 51_200
@@ -23,7 +23,7 @@ MACHINE = Details(rpm=1800, bearing="6205")
 UPLOAD_LIMIT = 100_000_000
 
 
-def at_rate(run: Run, seconds: float, seed: int) -> Recording:
+def at_rate(run: SimulatedRun, seconds: float, seed: int) -> Recording:
     """The simulated rig, repeated to any length, under sensor noise that fills the upper bands."""
     samples = np.resize(simulate(run).at_rate(RATE).samples, int(seconds * RATE))
     return Recording(samples + np.random.default_rng(seed).normal(0, 0.02, len(samples)), RATE)
@@ -45,7 +45,7 @@ def cost(function: Callable[[], object]) -> tuple[float, float]:
     return seconds, peak / 1e6
 
 
-def diagnose(path: Path, base: KnowledgeBase) -> Finding:
+def diagnose(path: Path, base: KnowledgeBase) -> FileDiagnosis:
     finding = examine(next(files_in([path], MACHINE, FOLDER_LIMIT)), base)
     assert finding.agreement == "agree", finding
     return finding
@@ -62,11 +62,11 @@ def refuse(attempt: Callable[[], object]) -> None:
 def main(folder: Path) -> None:
     print(f"Simulated data: WAV at {RATE:,} Hz; 11 classes of 10 shots; knowledge base and envelope")
     for seed, fault in enumerate(FAULTS):
-        write(folder / "rig" / f"{Run(*fault).label} bearing.wav", at_rate(Run(*fault), 6, seed))
+        write(folder / "rig" / f"{SimulatedRun(*fault).label} bearing.wav", at_rate(SimulatedRun(*fault), 6, seed))
     base = KnowledgeBase.from_dataset(load_dataset(folder / "rig"))
     costs = {}
     for seconds in (6, 60, 600):
-        path = write(folder / "asked.wav", at_rate(Run("inner", 14, load=1.0), seconds, 99))
+        path = write(folder / "asked.wav", at_rate(SimulatedRun("inner", 14, load=1.0), seconds, 99))
         time, memory = costs[seconds] = cost(partial(diagnose, path, base))
         before = costs.get(seconds // 10)
         growth = f"; {time / before[0]:.1f}× and {memory / before[1]:.1f}× a tenth of it" if before else ""

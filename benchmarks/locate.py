@@ -11,11 +11,11 @@ import numpy as np
 from bearing_core import FaultOrders, InputError, compare, load_dataset, locate_fault, read_recording
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import GEOMETRIES, PARTS
-from bearing_core.data.catalogue import HEALTHY, RIG_TITLES, SENSORS, catalogue, data_folder
+from bearing_core.data.public.catalogue import HEALTHY, RIG_TITLES, SENSORS, catalogue, data_folder
 from bearing_core.data.recording import Recording
 from bearing_core.features.rhythm import Rhythm
 from benchmarks.timing import best_seconds
-from tests.impacts import Machine
+from tests.support.impacts import Machine
 
 CLEAR = "Y-graded CWRU, HIT-SM and MFPT faults"
 GROUPS = {"Y": CLEAR, "P": "P-graded CWRU faults", "N": "N-graded CWRU faults", "": "Ungraded CWRU faults"}

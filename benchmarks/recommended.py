@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from bearing_core import load_dataset, make_model, read_recording
 from bearing_core.arrays import Floats
-from bearing_core.data.catalogue import data_folder
 from bearing_core.data.dataset import Dataset, Source
+from bearing_core.data.public.catalogue import data_folder
 from bearing_core.data.recording import Recording
 from bearing_core.evaluation.comparison import sweep
 from bearing_core.evaluation.disturbances import Disturbance
@@ -24,7 +24,7 @@ from bearing_core.evaluation.draws import Draw
 from bearing_core.evaluation.experiment import Experiment, Trial
 from bearing_core.models import RECOMMENDED, Method
 from benchmarks.timing import best_seconds
-from tests.impacts import Machine
+from tests.support.impacts import Machine
 
 OURS, PAPERS, RHYTHM = (Method.parse(name) for name in (RECOMMENDED, "box:agra", "rhythm"))
 NINE_FAULTS = [f"{part} {size} mil" for part in ("Inner", "Ball", "Outer") for size in (7, 14, 21)]

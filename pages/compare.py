@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.common import controls
 from pages.common.frame import open_lab, open_page, show_open_tab
-from pages.views.contest import Contest, accuracy, confusion, head_to_head, swarm
+from pages.views.compare.contest import Contest, accuracy, confusion, head_to_head, swarm
 
 open_page("Compare", "Every method gets the same shots and the same test windows, so luck favours none of them.")
 lab = open_lab("features", "classifiers", "test", "draws")

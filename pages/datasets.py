@@ -1,9 +1,9 @@
 """Datasets: look at recordings, listen to them, and get more."""
 
 from pages.common.frame import open_lab, open_page, show_open_tab
-from pages.views.catalogue import catalogue, classes
-from pages.views.own_data import own_data
-from pages.views.recordings import recordings
+from pages.uploads.labelled import own_data
+from pages.views.datasets.catalogue import catalogue, classes
+from pages.views.datasets.recordings import recordings
 
 open_page(
     "Datasets", "Look at a recording and listen to it. A fault is a train of knocks, and its rhythm tells where it is."

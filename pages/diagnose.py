@@ -1,8 +1,8 @@
 """Diagnose: name the fault in a visitor's own recordings."""
 
 from pages.common.frame import open_page, show_open_tab
-from pages.views.diagnose import diagnose
-from pages.views.diagnose_build import BUILD_TAB, DIAGNOSE_TAB, TAB, build
+from pages.views.diagnose.build import BUILD_TAB, DIAGNOSE_TAB, TAB, build
+from pages.views.diagnose.steps import diagnose
 
 open_page(
     "Diagnose your recordings",

@@ -1,11 +1,11 @@
 """Features: the numbers that stand for a window."""
 
 from pages.common.frame import open_page, show_lab_tabs
-from pages.views.boxes import boxes
-from pages.views.feature_space import by_class, feature_map, feature_table, separating, spectra
-from pages.views.fusion import fusion
-from pages.views.multifractal import multifractal
-from pages.views.stable import stable
+from pages.views.features.boxes import boxes
+from pages.views.features.fusion import fusion
+from pages.views.features.multifractal import multifractal
+from pages.views.features.space import by_class, feature_map, feature_table, separating, spectra
+from pages.views.features.stable import stable
 
 open_page(
     "Features", "A classifier never hears a window. It gets a handful of numbers, and these are how they are made."

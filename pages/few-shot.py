@@ -2,8 +2,8 @@
 
 from pages.common import state
 from pages.common.frame import open_lab, open_page, show_lab_tabs
-from pages.views.learning import class_needs, curves, grid, luck, regions_map
-from pages.views.lessons import lesson, lesson_list
+from pages.views.few_shot.learning import class_needs, curves, grid, luck, regions_map
+from pages.views.few_shot.lessons import lesson, lesson_list
 
 ONE_METHOD = ("features", "test", "draws")
 

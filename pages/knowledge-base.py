@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.common import controls
 from pages.common.frame import open_lab, open_page, show_open_tab
-from pages.views.drawn import Drawn, drawn_windows, signatures
-from pages.views.why import by_hand, why
+from pages.views.knowledge_base.drawn import Drawn, drawn_windows, signatures
+from pages.views.knowledge_base.why import by_hand, why
 
 open_page(
     "Knowledge base", "A knowledge base is the few labelled windows that a method may learn from. This is one draw."

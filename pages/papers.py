@@ -1,12 +1,12 @@
 import streamlit as st
 
-from bearing_core.data.builtin import BUILTIN
-from bearing_core.evaluation.papers import PAPERS
+from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.papers import PAPERS
 from pages.common import state
 from pages.common.controls import draw_controls
 from pages.common.data import download_button
 from pages.common.frame import open_page, show_open_tab
-from pages.views.papers import VIEWS
+from pages.views.papers.tabs import VIEWS
 
 open_page(
     "Papers",

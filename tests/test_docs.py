@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from bearing_core import cli
-from tests.pages import ROOT
+from tests.support.pages import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 

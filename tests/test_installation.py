@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from tests.browser import PAGES, errors_on, free_port, serving, visit, visitor, wait_until_up
-from tests.pages import ROOT
+from tests.support.browser import PAGES, errors_on, free_port, serving, visit, visitor, wait_until_up
+from tests.support.pages import ROOT
 
 
 def pip(command, *words):

@@ -11,11 +11,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from bearing_core.commands.file_options import add_file_options, defaults_of
-from bearing_core.data.archive import is_zip, printable
-from bearing_core.data.own import FOLDER_LIMIT
-from bearing_core.data.own_files import OwnFile, files_in
-from bearing_core.data.own_table import Details
-from bearing_core.diagnosis.findings import DISAGREE, Finding, as_json, examine, full_table, short_table
+from bearing_core.data.user.archive import is_zip, printable
+from bearing_core.data.user.files import OwnFile, files_in
+from bearing_core.data.user.folders import FOLDER_LIMIT
+from bearing_core.data.user.table import Details
+from bearing_core.diagnosis.files import DISAGREE, FileDiagnosis, as_json, examine, full_table, short_table
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.storage import SUFFIX, write_atomically
 from bearing_core.errors import InputError
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _print_table(findings)
     if arguments.report:
-        from bearing_core.diagnosis.report import html_report  # Plotly is slow to import
+        from bearing_core.report.html import html_report  # Plotly is slow to import
 
         write_atomically(arguments.report, html_report(findings, base).encode())
         print(f"The report is in {arguments.report}.", file=sys.stderr)
@@ -71,7 +71,7 @@ def _renamed(path: Path, inside: bool, file: OwnFile) -> OwnFile:
     return replace(file, name=printable(str(path / file.name if inside else path)))
 
 
-def _print_table(findings: Sequence[Finding]) -> None:
+def _print_table(findings: Sequence[FileDiagnosis]) -> None:
     if any(finding.simulated for finding in findings):
         print("Simulated data: the knowledge base holds simulated shots.")
     table = short_table(findings)

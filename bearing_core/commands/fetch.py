@@ -5,9 +5,9 @@ import sys
 
 from tqdm import tqdm
 
-from bearing_core.data.builtin import BUILTIN
-from bearing_core.data.catalogue import RIG_TITLES, Record, catalogue, data_folder
-from bearing_core.data.download import DownloadError, fetch
+from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.catalogue import RIG_TITLES, Record, catalogue, data_folder
+from bearing_core.data.public.download import DownloadError, fetch
 from bearing_core.errors import InputError
 
 

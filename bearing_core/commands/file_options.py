@@ -2,7 +2,7 @@
 
 import argparse
 
-from bearing_core.data.own_table import Details
+from bearing_core.data.user.table import Details
 
 FILE_OPTIONS = ("rate", "speed", "bearing", "unit", "channel")
 

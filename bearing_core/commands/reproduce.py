@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 
 from bearing_core.evaluation.comparison import sweep
-from bearing_core.evaluation.papers import PAPERS, tables
-from bearing_core.evaluation.papers.checks import RULES
-from bearing_core.evaluation.papers.study import Plan, Run, Table
+from bearing_core.papers import PAPERS, tables
+from bearing_core.papers.checks import RULES
+from bearing_core.papers.study import Plan, Rerun, Table
 
 WIDTH = 110
 
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _rerun(plan: Plan, draws: int, jobs: int) -> Run:
+def _rerun(plan: Plan, draws: int, jobs: int) -> Rerun:
     cells, label = plan.paper.cells, f"{plan.paper.name.capitalize()} paper, {plan.setup.title.lower()}"
     return plan.run(cells, sweep(*plan.job(cells), draws, jobs, sys.stderr.isatty(), label))
 
@@ -70,7 +70,7 @@ def _text(table: Table) -> str:
     return f"{frame.to_string(index=False)}\n{textwrap.fill(table.caption, WIDTH)}"
 
 
-def _details(runs: Sequence[Run]) -> Iterator[str]:
+def _details(runs: Sequence[Rerun]) -> Iterator[str]:
     published, paper = runs[0], runs[0].paper
     yield f"{_heading(paper.title)}\n{paper.citation}\n{textwrap.fill(paper.about, WIDTH)}"
     for exhibit in paper.exhibits:
@@ -82,7 +82,7 @@ def _details(runs: Sequence[Run]) -> Iterator[str]:
     yield "Verdicts that change with it\n" + "\n".join(map(_item, tables.changed_verdicts(runs) or ["None."]))
 
 
-def _summary(runs: Sequence[Run]) -> str:
+def _summary(runs: Sequence[Rerun]) -> str:
     counts = [f"{topic}: {tables.tally_in_words(verdicts)}." for topic, verdicts in tables.tally(runs[0]).items()]
     method, figures = tables.headline(runs[0])
     lines = [
@@ -97,10 +97,10 @@ def _rows(table: Table) -> dict[str, object]:
     return {"caption": table.caption, "rows": json.loads(table.frame.to_json(orient="records"))}
 
 
-def _as_json(runs: Sequence[Run]) -> dict[str, object]:
+def _as_json(runs: Sequence[Rerun]) -> dict[str, object]:
     published, paper = runs[0], runs[0].paper
 
-    def claims(result: Run) -> list[dict[str, str]]:
+    def claims(result: Rerun) -> list[dict[str, str]]:
         return [{"topic": claim.topic, "claim": claim.text, **vars(finding)} for claim, finding in result.findings]
 
     return {
@@ -115,7 +115,7 @@ def _as_json(runs: Sequence[Run]) -> dict[str, object]:
     }
 
 
-def _figures(runs: Sequence[Run]) -> str:
+def _figures(runs: Sequence[Rerun]) -> str:
     from bearing_core.plots.papers import exhibit_figure
 
     parts: list[str] = []

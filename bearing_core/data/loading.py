@@ -6,8 +6,8 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from bearing_core.data.builtin import BUILTIN, load_builtin
 from bearing_core.data.dataset import Dataset
+from bearing_core.data.public.builtin import BUILTIN, load_builtin
 from bearing_core.errors import InputError
 
 
@@ -20,7 +20,7 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
     if isinstance(name, str) and name in BUILTIN:
         load = load_builtin
     elif Path(name).exists():
-        from bearing_core.data.own import load_folder as load
+        from bearing_core.data.user.folders import load_folder as load
     else:
         raise InputError(f"{str(name)!r} is neither a folder nor one of the data sets {', '.join(BUILTIN)}.")
     known = list(signature(load).parameters)[1:]

@@ -1,10 +1,10 @@
 """A diagnosis to look at before bringing any file. All of it is simulated."""
 
-from bearing_core.data import simulation
-from bearing_core.data.builtin import load_builtin
-from bearing_core.data.own_files import OwnFile
-from bearing_core.data.own_table import Details
-from bearing_core.diagnosis.findings import Finding, examine
+from bearing_core.data.public import simulation
+from bearing_core.data.public.builtin import load_builtin
+from bearing_core.data.user.files import OwnFile
+from bearing_core.data.user.table import Details
+from bearing_core.diagnosis.files import FileDiagnosis, examine
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 
 KNOWN = ("Healthy", "Inner 14 mil", "Ball 14 mil")
@@ -15,11 +15,11 @@ ABOUT = (
 )
 
 
-def example() -> tuple[KnowledgeBase, list[Finding]]:
+def example() -> tuple[KnowledgeBase, list[FileDiagnosis]]:
     base = KnowledgeBase.from_dataset(load_builtin("simulated", classes=KNOWN), shots=5)
     findings = []
     for number, fault in enumerate(ASKED, start=1):
-        recording = simulation.simulate(simulation.Run(*fault, load=1.0))
+        recording = simulation.simulate(simulation.SimulatedRun(*fault, load=1.0))
         file = OwnFile(f"Simulated machine {number}", Details(bearing="6205"), recording, simulation.ORDERS)
         findings.append(examine(file, base))
     return base, findings

@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import positive
-from bearing_core.data.archive import printable
 from bearing_core.data.bearings import PARTS, FaultOrders
 from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset
-from bearing_core.data.overlap import overlapping
-from bearing_core.data.own_files import OwnFile
 from bearing_core.data.recording import Recording
 from bearing_core.data.units import in_unit, normalise_unit
+from bearing_core.data.user.archive import printable
+from bearing_core.data.user.files import OwnFile
+from bearing_core.data.user.overlap import overlapping
 from bearing_core.diagnosis import storage
 from bearing_core.diagnosis.shots import (
     Shot,

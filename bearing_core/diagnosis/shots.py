@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, as_windows, positive
-from bearing_core.data.archive import printable
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.dataset import LONGEST_WINDOW, SHORTEST_WINDOW, Dataset
-from bearing_core.data.own import LONGEST_LABEL, MAX_CLASSES
 from bearing_core.data.recording import Recording
+from bearing_core.data.user.archive import printable
+from bearing_core.data.user.folders import LONGEST_LABEL, MAX_CLASSES
 from bearing_core.errors import InputError
 
 MAX_SHOTS = 2000

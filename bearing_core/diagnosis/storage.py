@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.data.archive import Zip, megabytes
+from bearing_core.data.user.archive import Zip, megabytes
 from bearing_core.errors import InputError
 
 FORMAT, VERSION = "bearing-lab knowledge base", 1

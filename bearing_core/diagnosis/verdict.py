@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from bearing_core.arrays import Bools, Floats, Ints
-from bearing_core.classifiers.fingerprint import Explanation
+from bearing_core.classifiers.fingerprint.classifier import Explanation
 from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording

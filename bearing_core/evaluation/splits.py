@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearing_core.arrays import Ints
-from bearing_core.data.builtin import unreadable
 from bearing_core.data.dataset import Dataset, Source
+from bearing_core.data.public.builtin import unreadable
 from bearing_core.errors import InputError
 from bearing_core.evaluation.draws import Fold, Split
 

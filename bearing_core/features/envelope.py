@@ -11,7 +11,7 @@ from bearing_core.arrays import Floats
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
 
-Spectra = NDArray[np.complex64]
+ComplexSpectra = NDArray[np.complex64]
 Band = tuple[float, float]  # lower and upper edge, as shares of half the sampling rate
 
 SLIP = 0.02  # rolling elements slide a little, so a rhythm may be this far from its fault frequency
@@ -41,7 +41,7 @@ def normalised(samples: NDArray[np.floating]) -> NDArray[np.float32]:
     return (centred / np.where(peak > 0, peak, 1)).astype(np.float32)
 
 
-def spectra_of(rows: NDArray[np.float32], *, tapered: float = 0.05) -> Spectra:
+def spectra_of(rows: NDArray[np.float32], *, tapered: float = 0.05) -> ComplexSpectra:
     """The Fourier transform of each row about its mean.
 
     A share of each end is `tapered`, or the step between the two ends would count as an impact. Half gives Hann.
@@ -49,7 +49,7 @@ def spectra_of(rows: NDArray[np.float32], *, tapered: float = 0.05) -> Spectra:
     return fft.rfft((rows - rows.mean(axis=1, keepdims=True)) * _taper(rows.shape[1], tapered))
 
 
-def whitened(spectra: Spectra) -> Spectra:
+def whitened(spectra: ComplexSpectra) -> ComplexSpectra:
     """Every frequency at one level (cepstral pre-whitening): tones and resonances go, the timing of impacts stays."""
     return spectra * (1 / np.maximum(np.abs(spectra), np.float32(1e-20)))
 
@@ -60,7 +60,7 @@ def halving_bands(narrowest: float, *, levels: int) -> list[Band]:
     return [(step * width / 2, step * width / 2 + width) for width in widths for step in range(round(2 / width) - 1)]
 
 
-def envelope_depth(spectra: Spectra, band: Band, *, bins: int, tapered: float = 0.5, finer: int = 1) -> Floats:
+def envelope_depth(spectra: ComplexSpectra, band: Band, *, bins: int, tapered: float = 0.5, finer: int = 1) -> Floats:
     """The first `bins` of each row's squared-envelope spectrum in a band, at `finer` points per bin.
 
     The unit is modulation depth: power that varies as 1 + m·cos(2πft) gives m at f. Sharp impacts in silence give 2.

@@ -17,7 +17,7 @@ Singles = NDArray[np.float32]
 CURVES = ("levelled", "plain", "beat")
 MOST_BANDS = 128
 SAMPLES_PER_BAND = 8  # at the least, so that a short window gets fewer bands instead of wilder ones
-SHORTEST_WINDOW = 128
+FEWEST_SAMPLES = 128
 OVERLAP = 3  # segments that share each sample
 DEEPEST = 1e-12  # 120 dB below the mean band, where single precision ends
 MOST_LIFT = 1e3  # a segment 30 dB below the others is a drop-out, not a gap between impacts
@@ -43,7 +43,7 @@ class Spectra:
     @classmethod
     def of(cls, rows: Floats) -> "Spectra":
         bands, odd = divmod(rows.shape[1] - 2, len(CURVES))
-        if odd or bands < band_count(SHORTEST_WINDOW) or (rows[:, -2] < 0).any() or (rows[:, -1] <= 0).any():
+        if odd or bands < band_count(FEWEST_SAMPLES) or (rows[:, -2] < 0).any() or (rows[:, -1] <= 0).any():
             raise InputError(f"These rows of {rows.shape[1]} features were not made by BandSpectrum.")
         return cls(rows[:, :bands], rows[:, bands : 2 * bands], rows[:, 2 * bands : -2], rows[:, -2], rows[:, -1])
 
@@ -133,7 +133,7 @@ class BandSpectrum(WindowFeatures):
 
     def _measure(self, windows: NDArray[np.floating]) -> Floats:
         rate = positive(self.rate, "The sampling rate")
-        analyser = _analyser(as_windows(windows[:1], min_length=SHORTEST_WINDOW).shape[1])
+        analyser = _analyser(as_windows(windows[:1], min_length=FEWEST_SAMPLES).shape[1])
         return in_blocks(lambda block: np.column_stack([analyser(block), np.full(len(block), rate)]), windows)
 
     def _names(self) -> list[str]:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.data.bearings import PART_TITLES, PARTS
-from bearing_core.diagnosis.combs import HARMONICS, LEAST_DEPTH_WHITENED, Line
 from bearing_core.diagnosis.locate import FaultEvidence
+from bearing_core.diagnosis.locate.combs import HARMONICS, LEAST_DEPTH_WHITENED, Line
 from bearing_core.plots.style import NEUTRAL, PALETTE, PART_COLOURS, faded, figure, plain
 
 CLOSEST_CLASSES = 4

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from bearing_core.arrays import Floats
-from bearing_core.classifiers.fingerprint import Explanation, Fingerprint
+from bearing_core.classifiers.fingerprint.classifier import Explanation, Fingerprint
 from bearing_core.plots.style import NEUTRAL, class_colours, faded, figure, line, plain
 
 FREQUENCY, LEVEL = "Frequency (Hz)", "Level (dB above the mean band)"

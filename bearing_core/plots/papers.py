@@ -9,19 +9,19 @@ import plotly.graph_objects as go
 
 from bearing_core.arrays import Floats
 from bearing_core.evaluation.comparison import Cell
-from bearing_core.evaluation.papers.first import FAULT_SIZES, FAULT_TYPES, drawn_dimensions
-from bearing_core.evaluation.papers.second import SHOTS, STABLE, fused
-from bearing_core.evaluation.papers.study import Exhibit, Run
-from bearing_core.evaluation.papers.tables import short_titles
 from bearing_core.features.box import box_sizes
 from bearing_core.features.multifractal import mfdfa
+from bearing_core.papers.first import FAULT_SIZES, FAULT_TYPES, drawn_dimensions
+from bearing_core.papers.second import SHOTS, STABLE, fused
+from bearing_core.papers.study import Exhibit, Rerun
+from bearing_core.papers.tables import short_titles
 from bearing_core.plots.features import class_map
 from bearing_core.plots.multifractal import singularity_figure
 from bearing_core.plots.stable import class_densities_figure
 from bearing_core.plots.style import ACCENT, CONTRAST, class_colours, faded, figure, line
 
 
-def spread_figure(run: Run, cells: Sequence[Cell]) -> go.Figure:
+def spread_figure(run: Rerun, cells: Sequence[Cell]) -> go.Figure:
     """A row per method: each of our draws as a dot, their mean, and the published draw."""
     ours, rows = np.array([run.accuracies(cell) for cell in cells]), np.arange(len(cells))
     published = np.array([run.paper.published_accuracy(cell) for cell in cells])
@@ -47,7 +47,7 @@ def spread_figure(run: Run, cells: Sequence[Cell]) -> go.Figure:
     )
 
 
-def _dimensions(classes: tuple[str, ...], run: Run) -> go.Figure:
+def _dimensions(classes: tuple[str, ...], run: Rerun) -> go.Figure:
     sizes, colours = box_sizes(run.experiment.dataset.window), class_colours(run.classes)
     traces = [
         line(sizes, dimensions, name, colours[name], mode="lines+markers")
@@ -56,11 +56,11 @@ def _dimensions(classes: tuple[str, ...], run: Run) -> go.Figure:
     return figure(traces, x="Box size k (samples)", y="Dimension D", xaxis={"type": "log", "tickvals": sizes})
 
 
-def _windows(run: Run, shots: int) -> Floats:
+def _windows(run: Rerun, shots: int) -> Floats:
     return np.array([run.experiment.window(number, as_query=False) for number in run.shots(shots)])
 
 
-def _waveforms(run: Run) -> go.Figure:
+def _waveforms(run: Rerun) -> go.Figure:
     colours, count = class_colours(run.classes), len(run.classes)
     traces, axes = [], dict[str, Any]()
     for row, (name, window) in enumerate(zip(run.classes, _windows(run, 1), strict=True)):
@@ -74,24 +74,24 @@ def _waveforms(run: Run) -> go.Figure:
     return figure(traces, x="Sample", height=620, xaxis={"anchor": f"y{count}"}, **axes)
 
 
-def _spectra(run: Run) -> go.Figure:
+def _spectra(run: Rerun) -> go.Figure:
     labels = run.experiment.dataset.labels[run.shots(SHOTS)]
     return singularity_figure(mfdfa(_windows(run, SHOTS)), labels, class_colours(run.classes))
 
 
-def _densities(run: Run) -> go.Figure:
+def _densities(run: Rerun) -> go.Figure:
     dataset, shots = run.experiment.dataset, run.shots(SHOTS)
     fits = run.experiment.features(STABLE[0])[shots]
     return class_densities_figure(fits, dataset.labels[shots], class_colours(run.classes), unit=dataset.unit)
 
 
-def _components(run: Run) -> go.Figure:
+def _components(run: Rerun) -> go.Figure:
     first = fused(run)
     labels = run.experiment.dataset.labels[first.windows]
     return class_map(first.components[:, :2], labels, class_colours(run.classes), x="Component 1", y="Component 2")
 
 
-_REDRAWN: dict[tuple[str, str], Callable[[Run], go.Figure]] = {
+_REDRAWN: dict[tuple[str, str], Callable[[Rerun], go.Figure]] = {
     ("first", "Figure 2"): partial(_dimensions, FAULT_TYPES),
     ("first", "Figure 3"): partial(_dimensions, FAULT_SIZES),
     ("second", "Figure 5"): _waveforms,
@@ -101,7 +101,7 @@ _REDRAWN: dict[tuple[str, str], Callable[[Run], go.Figure]] = {
 }
 
 
-def exhibit_figure(run: Run, exhibit: Exhibit) -> go.Figure | None:
+def exhibit_figure(run: Rerun, exhibit: Exhibit) -> go.Figure | None:
     if exhibit.cells:
         return spread_figure(run, exhibit.cells)
     redraw = _REDRAWN.get((run.paper.name, exhibit.name))

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
-from bearing_core.features.stable_density import stable_density
+from bearing_core.features.stable.density import stable_density
 from bearing_core.plots.style import CONTRAST, NEUTRAL, Colours, class_rows, faded, figure, line, plain
 
 MAX_AVERAGED = 20

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from bearing_core.data.builtin import BUILTIN
-from bearing_core.data.catalogue import SENSORS
 from bearing_core.data.dataset import Dataset
+from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.catalogue import SENSORS
 from bearing_core.evaluation.disturbances import NOISES
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS, why_unavailable

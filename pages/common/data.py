@@ -8,10 +8,10 @@ from pathlib import Path
 import streamlit as st
 
 from bearing_core.commands.serve import FOLDER_VARIABLE
-from bearing_core.data.builtin import BUILTIN, load_builtin
-from bearing_core.data.catalogue import Record
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.loading import default_dataset_name, load_dataset
+from bearing_core.data.public.builtin import BUILTIN, load_builtin
+from bearing_core.data.public.catalogue import Record
 from bearing_core.errors import InputError
 from pages.common import state
 from pages.common.settings import FOLDER, OWN, Settings
@@ -70,7 +70,7 @@ def download_button(records: Sequence[Record], label: str, *, then: str | None =
     label = f"{label} ({counted(len(missing), 'file')}, {total / 1e6:,.0f} MB)"
     if not missing or not st.button(label, key=key, icon=":material/cloud_download:"):
         return
-    from bearing_core.data.download import DownloadError, fetch
+    from bearing_core.data.public.download import DownloadError, fetch
 
     bar = st.progress(0.0, "Connecting")
 

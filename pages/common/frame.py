@@ -9,8 +9,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bearing_core.data.builtin import BUILTIN, NotDownloaded
 from bearing_core.data.dataset import Dataset
+from bearing_core.data.public.builtin import BUILTIN, NotDownloaded
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from bearing_core.data.builtin import BUILTIN
-from bearing_core.data.catalogue import SENSORS
+from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.catalogue import SENSORS
 from bearing_core.evaluation.comparison import FOUR_CLASSIFIERS
 from bearing_core.evaluation.disturbances import NOISES, SIDES, Disturbance
 from bearing_core.evaluation.lessons import LESSONS

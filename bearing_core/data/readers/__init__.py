@@ -5,7 +5,7 @@ from os import PathLike
 
 from bearing_core.data.readers.columns import understand
 from bearing_core.data.readers.contents import Channel, ChannelNeeded, FileContents, RateNeeded
-from bearing_core.data.readers.source import DEFAULT_LIMIT, Source
+from bearing_core.data.readers.input_file import DEFAULT_LIMIT, InputFile
 from bearing_core.data.recording import Recording
 from bearing_core.errors import InputError
 
@@ -22,7 +22,7 @@ __all__ = [
 
 # Suffix: what such a file is called, and the module whose `read` reads it.
 _FORMATS = {
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".dat", ".asc"), ("a text table", "table")),
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".dat", ".asc"), ("a text table", "text.table")),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls"), ("an Excel workbook", "excel")),
     ".mat": ("a MATLAB file", "matlab"),
     **dict.fromkeys((".h5", ".hdf5"), ("an HDF5 file", "hdf5")),
@@ -68,7 +68,7 @@ def open_file(
     `source` is a path, or the bytes of an upload with its `name`. `limit` is in bytes, and bounds both the
     file and what it unpacks to.
     """
-    file = Source(source, name, limit)
+    file = InputFile(source, name, limit)
     if file.suffix not in _FORMATS:
         raise InputError(f"{file.name} is of no known type: its name must end in one of {', '.join(SUFFIXES)}.")
     kind, module = _FORMATS[file.suffix]

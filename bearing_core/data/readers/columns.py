@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bearing_core.data.readers.contents import Channel, FileContents, Findings
+from bearing_core.data.readers.contents import Channel, FileContents, RawContents
 from bearing_core.data.readers.facts import Stated, Statements, in_rpm, nearest
 from bearing_core.data.readers.labels import Fact, split_unit
 from bearing_core.data.readers.roles import Role, direction, join_clock, role_of
@@ -18,7 +18,7 @@ _RATES_AGREE = 2e-3
 _CLOCKS_AGREE = 1.05
 
 
-def understand(name: str, tables: list[Findings]) -> FileContents:
+def understand(name: str, tables: list[RawContents]) -> FileContents:
     channels: list[Channel] = []
     notes: list[str] = []
     doubt = None
@@ -43,7 +43,7 @@ def understand(name: str, tables: list[Findings]) -> FileContents:
 class _Table:
     """The roles of one table's columns, and what those that are no signal say about those that are."""
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: RawContents) -> None:
         self.findings = findings
         self.notes = list(findings.notes)
         columns = [

@@ -40,7 +40,7 @@ class Channel:
 
 
 @dataclass
-class Findings:
+class RawContents:
     """What a reader found in one table or file, before signals are told from time, counters and speed."""
 
     columns: list[Channel] = field(default_factory=list)

@@ -9,38 +9,40 @@ from typing import IO, Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook
 
-from bearing_core.data.readers.contents import Findings
-from bearing_core.data.readers.layout import NoTable, Place
-from bearing_core.data.readers.source import BLOCK_BYTES, Source
-from bearing_core.data.readers.table import read_table
+from bearing_core.data.readers.contents import RawContents
+from bearing_core.data.readers.input_file import BLOCK_BYTES, InputFile
+from bearing_core.data.readers.text.layout import NoTable, Place
+from bearing_core.data.readers.text.table import read_text_table
 
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]*)(\d+)["'][^>/]*>""")
 _BYTES_PER_CELL = 32  # calamine holds a sheet as a full rectangle of cells this large
 _BLOCK_ROWS = 20_000
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     with source.open() as stream:
         if source.start(2) == b"PK":
             _check_size(source, stream)
             stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(stream)
-    tables: dict[str, Findings] = {}
+    tables: dict[str, RawContents] = {}
     problems = []
     for name in workbook.sheet_names:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.start is not None:
             try:
-                tables[name] = read_table(source, _as_text(sheet), Place(f"sheet {name!r} of {source.name}", "Row"))
+                tables[name] = read_text_table(
+                    source, _as_text(sheet), Place(f"sheet {name!r} of {source.name}", "Row")
+                )
             except NoTable:
                 problems.append(f"Sheet {name!r} is set aside: it holds no column of numbers.")
     if len(tables) > 1:
         for name, findings in tables.items():
             findings.prefix = f"{name}: "
-    return [*tables.values(), Findings(notes=problems)]
+    return [*tables.values(), RawContents(notes=problems)]
 
 
-def _check_size(source: Source, stream: IO[bytes]) -> None:
+def _check_size(source: InputFile, stream: IO[bytes]) -> None:
     with zipfile.ZipFile(stream) as archive:
         source.check_unpacked(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():

@@ -6,15 +6,15 @@ from typing import Any
 import h5py
 import numpy as np
 
-from bearing_core.data.readers.contents import Findings
-from bearing_core.data.readers.source import Source
+from bearing_core.data.readers.contents import RawContents
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.variables import gather
 from bearing_core.errors import InputError
 
 _MAX_OBJECTS = 10_000
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     with source.open() as stream, h5py.File(stream, "r") as file:
         survey = _Survey(source, file)
         variables = _load(survey.visit(file))
@@ -26,7 +26,7 @@ def read(source: Source) -> list[Findings]:
 class _Survey:
     """Finds the data sets and counts them against the limit, before any is unpacked."""
 
-    def __init__(self, source: Source, file: h5py.File) -> None:
+    def __init__(self, source: InputFile, file: h5py.File) -> None:
         self.source, self.file = source, file
         self.seen: set[Any] = set()
         self.notes: list[str] = []

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bearing_core.data.readers import cells
-from bearing_core.data.readers.contents import Channel, Findings
-from bearing_core.data.readers.layout import Layout, Place
-from bearing_core.data.readers.rows import Rows
-from bearing_core.data.readers.source import Source
+from bearing_core.data.readers.contents import Channel, RawContents
+from bearing_core.data.readers.input_file import InputFile
+from bearing_core.data.readers.text import cells
+from bearing_core.data.readers.text.layout import Layout, Place
+from bearing_core.data.readers.text.rows import Rows
 from bearing_core.data.readers.timing import rate_from_step
 from bearing_core.errors import InputError
 
 _HEADER_LINE = re.compile(r"\n((?!NaN|Inf)[A-Za-z*][^\n]*)")
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     fields: dict[str, list[str]] = {}
     delimiter = "\t"
-    segments: dict[tuple[str, ...], list[Findings]] = {}
+    segments: dict[tuple[str, ...], list[RawContents]] = {}
     segment: _Segment | None = None
     for number, text, is_header in _pieces(source):
         if not is_header:
@@ -42,7 +42,7 @@ def read(source: Source) -> list[Findings]:
     return [parts[0] if len(parts) == 1 else _joined(parts) for parts in segments.values()]
 
 
-def _pieces(source: Source) -> Iterator[tuple[int, str, bool]]:
+def _pieces(source: InputFile) -> Iterator[tuple[int, str, bool]]:
     """Each header line and each block of rows, with the number of its first line."""
     number = 1
     for block in source.text():
@@ -54,7 +54,7 @@ def _pieces(source: Source) -> Iterator[tuple[int, str, bool]]:
 
 
 class _Segment:
-    def __init__(self, source: Source, fields: dict[str, list[str]], delimiter: str, first_line: int) -> None:
+    def __init__(self, source: InputFile, fields: dict[str, list[str]], delimiter: str, first_line: int) -> None:
         self.names = ["X_Value", *(name for name in fields["X_Value"] if name not in ("", "Comment"))]
         self.fields = dict(fields)
         self.key = (*self.names, *fields.get("Delta_X", ()))
@@ -69,7 +69,7 @@ class _Segment:
         values = self.fields.get(name, [])
         return next((value for value in values[max(0, position - 1) : position + 1] if value), "")
 
-    def finish(self) -> Findings:
+    def finish(self) -> RawContents:
         columns = []
         for position, values in zip(self.used, self.rows.finish(), strict=True):
             name = self.names[position]
@@ -84,13 +84,13 @@ class _Segment:
                 rate = rate_from_step(step) if is_timed and 0 not in self.used else None
                 unit = self.fields.get("Y_Unit_Label", [])[position - 1 : position]
                 columns.append(Channel(name, values, rate, unit[0] if unit else None))
-        return Findings(columns, flaws=self.rows.flaws)
+        return RawContents(columns, flaws=self.rows.flaws)
 
 
-def _joined(parts: list[Findings]) -> Findings:
+def _joined(parts: list[RawContents]) -> RawContents:
     columns = [
         Channel(pieces[0].name, np.concatenate([piece.samples for piece in pieces]), pieces[0].rate, pieces[0].unit)
         for pieces in zip(*(part.columns for part in parts), strict=True)
     ]
     notes = [f"{len(parts):,} segments are joined end to end."]
-    return Findings(columns, notes=notes, flaws=[flaw for part in parts for flaw in part.flaws])
+    return RawContents(columns, notes=notes, flaws=[flaw for part in parts for flaw in part.flaws])

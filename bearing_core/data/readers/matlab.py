@@ -7,8 +7,8 @@ import warnings
 import zlib
 from collections.abc import Iterator
 
-from bearing_core.data.readers.contents import Findings
-from bearing_core.data.readers.source import Source
+from bearing_core.data.readers.contents import RawContents
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.variables import gather
 
 _HEADER = 128
@@ -20,7 +20,7 @@ _COMPLEX_FLAG = 0x800
 _NUMBERS_PER_ARRAY = 64  # the memory that an array takes even when empty
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     header = source.start(_HEADER)
     if header.startswith((b"MATLAB 7.3", b"\x89HDF")) or header.endswith(b"\x00\x02IM"):
         from bearing_core.data.readers import hdf5
@@ -43,7 +43,7 @@ def read(source: Source) -> list[Findings]:
     return tables
 
 
-def _unpacked(source: Source, header: bytes) -> io.BytesIO:
+def _unpacked(source: InputFile, header: bytes) -> io.BytesIO:
     """The same file without compression. SciPy trusts every size and type in a file, so they are checked first."""
     order = {b"IM": "<", b"MI": ">"}[header[-2:]]
     with source.open() as stream:
@@ -88,7 +88,7 @@ def _elements(data: memoryview, order: str, *, padded: bool = True) -> Iterator[
         position += 8 + size + (-size % 8 if padded else 0)
 
 
-def _check_matrix(source: Source, data: memoryview, order: str) -> None:
+def _check_matrix(source: InputFile, data: memoryview, order: str) -> None:
     source.reserve(_NUMBERS_PER_ARRAY)
     if not len(data):
         return

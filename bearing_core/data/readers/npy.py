@@ -6,13 +6,13 @@ from typing import IO
 
 from numpy.lib import format as npy_format
 
-from bearing_core.data.readers.contents import Findings
-from bearing_core.data.readers.source import Source
+from bearing_core.data.readers.contents import RawContents
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.variables import gather
 from bearing_core.errors import InputError
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     with source.open() as stream:
         if source.start(2) != b"PK":
             _reserve(source, stream, source.size)
@@ -32,7 +32,7 @@ def read(source: Source) -> list[Findings]:
     return gather(source, variables)
 
 
-def _reserve(source: Source, stream: IO[bytes], size: int) -> None:
+def _reserve(source: InputFile, stream: IO[bytes], size: int) -> None:
     """Check what an array's header announces, before the array is read."""
     is_first_version = npy_format.read_magic(stream) == (1, 0)
     read_header = npy_format.read_array_header_1_0 if is_first_version else npy_format.read_array_header_2_0

@@ -5,15 +5,15 @@ from typing import Any
 
 from nptdms import TdmsFile
 
-from bearing_core.data.readers.contents import Findings
+from bearing_core.data.readers.contents import RawContents
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.labels import Fact
-from bearing_core.data.readers.source import Source
 from bearing_core.data.readers.timing import rate_from_step
 from bearing_core.data.readers.variables import as_column
 from bearing_core.data.units import TIME, normalise_unit
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     # Given a stream and not a path, npTDMS looks for no index file beside it.
     with source.open() as stream, TdmsFile.open(stream) as file:
         channels = [channel for group in file.groups() for channel in group.channels()]
@@ -25,7 +25,7 @@ def read(source: Source) -> list[Findings]:
         tables = []
         for group in file.groups():
             facts = _facts({**file.properties, **group.properties})
-            findings = Findings(facts=facts, prefix=f"{group.name}: " if names_repeat else "")
+            findings = RawContents(facts=facts, prefix=f"{group.name}: " if names_repeat else "")
             for channel in group.channels():
                 if len(channel) and channel.dtype.kind in "fiuM":
                     unit = str(channel.properties.get("unit_string", ""))

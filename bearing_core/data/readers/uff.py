@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyuff
 
-from bearing_core.data.readers.contents import Findings
-from bearing_core.data.readers.source import Source
+from bearing_core.data.readers.contents import RawContents
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.timing import rate_from_step
 from bearing_core.data.readers.variables import as_column
 from bearing_core.data.units import TIME, normalise_unit
@@ -20,7 +20,7 @@ _END = b"    -1"
 _BINARY_HEADER = re.compile(rb"\n {4}58[bB].*\n(?:.*\n){11}")
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     with source.open() as stream:
         content = stream.read()
     if not content[-256:].rstrip().endswith(_END):
@@ -40,7 +40,7 @@ def read(source: Source) -> list[Findings]:
         ]
 
 
-def _copy_text(source: Source, content: bytes, copy: BinaryIO) -> list[memoryview]:
+def _copy_text(source: InputFile, content: bytes, copy: BinaryIO) -> list[memoryview]:
     """Copies all but the binary numbers, and gives those: pyuff would make a Python object of each."""
     view, position = memoryview(content), 0
     bodies: list[memoryview] = []
@@ -60,11 +60,11 @@ def _with_numbers(header: dict[str, Any], body: memoryview) -> dict[str, Any]:
     return header | ({"data": values} if header["abscissa_spacing"] else {"x": values[::2], "data": values[1::2]})
 
 
-def _findings(source: Source, record: dict[str, Any]) -> Findings:
+def _findings(source: InputFile, record: dict[str, Any]) -> RawContents:
     name = record["id1"] if record["id1"] not in ("", "NONE") else f"node {record['rsp_node']}"
     over_time = record["func_type"] == _TIME_RESPONSE or record["abscissa_spec_data_type"] == _TIME_AXIS
     if not over_time or record["func_type"] > _TIME_RESPONSE or record["ord_data_type"] not in _REAL_TYPES:
-        return Findings(notes=[f"{name!r} is set aside: it is not a time record."])
+        return RawContents(notes=[f"{name!r} is set aside: it is not a time record."])
     count = record["num_pts"]
     if len(record["data"]) < count:
         raise source.cut_short()
@@ -72,4 +72,4 @@ def _findings(source: Source, record: dict[str, Any]) -> Findings:
     is_even = record["abscissa_spacing"] == 1
     rate = rate_from_step(record["abscissa_inc"] * scale) if is_even else None
     signal = as_column(name, record["data"][:count], rate, record["ordinate_axis_units_lab"])
-    return Findings([signal] if is_even else [as_column("time", record["x"][:count] * scale, unit="s"), signal])
+    return RawContents([signal] if is_even else [as_column("time", record["x"][:count] * scale, unit="s"), signal])

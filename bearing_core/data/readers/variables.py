@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from bearing_core.data.readers.contents import Channel, Findings
+from bearing_core.data.readers.contents import Channel, RawContents
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.labels import Fact
-from bearing_core.data.readers.source import Source
 
 _SHORT = 64
 
 
-def gather(source: Source, variables: dict[str, Any]) -> list[Findings]:
-    findings = Findings()
+def gather(source: InputFile, variables: dict[str, Any]) -> list[RawContents]:
+    findings = RawContents()
     for name, value in _leaves("", variables):
         array = np.asarray(value).squeeze()
         if array.size == 1 and array.dtype.kind in "fiuU":

@@ -4,14 +4,14 @@ import re
 
 import soundfile
 
-from bearing_core.data.readers.contents import Findings
-from bearing_core.data.readers.source import Source
+from bearing_core.data.readers.contents import RawContents
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.variables import as_column
 
 _UNKNOWN_LENGTH = 0x7FFF0000  # a recorder that streams its output announces this much or more
 
 
-def read(source: Source) -> list[Findings]:
+def read(source: InputFile) -> list[RawContents]:
     with source.open() as stream, soundfile.SoundFile(stream) as sound:
         # libsndfile reads a truncated file without complaint, but for this line in its log.
         lengths = re.search(r"^data : (\d+) \(should be (\d+)\)", sound.extra_info, re.MULTILINE)
@@ -19,4 +19,4 @@ def read(source: Source) -> list[Findings]:
             raise source.cut_short()
         source.reserve(sound.frames * sound.channels)
         samples, rate = sound.read(sound.frames, always_2d=True), float(sound.samplerate)
-    return [Findings([as_column(f"channel {number}", values, rate) for number, values in enumerate(samples.T, 1)])]
+    return [RawContents([as_column(f"channel {number}", values, rate) for number, values in enumerate(samples.T, 1)])]

@@ -1,0 +1,1 @@
+"""The public rigs, their download, and the simulated rig."""

@@ -1,0 +1,83 @@
+"""Fetching records: checked against their checksum, never half-written, and once when two people ask together."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pooch
+import requests
+from filelock import FileLock
+
+from bearing_core.data.public.catalogue import Record
+from bearing_core.errors import InputError
+
+Progress = Callable[[Record, int], None]
+
+
+class DownloadError(InputError):
+    """A record could not be fetched. The message says how to place it by hand."""
+
+
+def is_usable(record: Record) -> bool:
+    try:
+        record.read()
+    except InputError:
+        return False
+    return True
+
+
+def fetch(
+    records: Sequence[Record], *, progress: Progress = lambda *_: None, timeout: float = 20, retries: int = 3
+) -> None:
+    """Download the records that are missing or damaged. `progress` gets the record and the bytes done of all."""
+    done = 0
+    for record in records:
+
+        def report(received: int, record: Record = record, before: int = done) -> None:
+            progress(record, before + received)
+
+        try:
+            if not is_usable(record):
+                _fetch_one(record, report, timeout, retries)
+        except (OSError, ValueError) as error:
+            raise DownloadError(
+                f"Could not download {record.file}: {_cause(error)}. To place it by hand, save {record.url} "
+                f"in the folder “{record.rig}” inside the data folder."
+            ) from error
+        done += record.bytes
+        progress(record, done)
+
+
+def _fetch_one(record: Record, report: Callable[[int], None], timeout: float, retries: int) -> None:
+    def stream(url: str, output: str, _: object) -> None:
+        with requests.get(url, stream=True, timeout=timeout) as response, Path(output).open("wb") as file:
+            response.raise_for_status()
+            for chunk in response.iter_content(2**17):
+                file.write(chunk)
+                if file.tell() > record.bytes:
+                    raise ValueError("longer than the catalogue says")
+                report(file.tell())
+        Path(output).chmod(0o644)  # temporary files are private, but a server's user must read what its admin fetched
+
+    record.path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(record.path.with_suffix(".lock")):
+        if is_usable(record):  # someone else held the lock and fetched it
+            return
+        if record.present:
+            record.path.replace(record.path.with_suffix(".damaged"))
+        pooch.get_logger().setLevel("WARNING")
+        pooch.create(
+            path=record.path.parent,
+            base_url=record.url.removesuffix(record.file),
+            registry={record.file: record.sha256},
+            retry_if_failed=retries,
+        ).fetch(record.file, downloader=stream)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"the server answered {error.response.status_code}"
+    if isinstance(error, requests.RequestException):
+        return "the connection failed or broke off"
+    if isinstance(error, OSError):
+        return "the data folder cannot be written to"
+    return "what arrived was not the expected file"

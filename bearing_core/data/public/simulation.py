@@ -1,0 +1,120 @@
+"""A simulated test rig, for use without any download.
+
+A fault is a train of impacts at its fault frequency. The elements slip, so the gaps vary. The load zone modulates
+inner-race impacts at shaft speed and ball impacts at cage speed. Impacts and rolling noise ring the housing's
+resonances, and the shaft adds its harmonics.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import fft
+
+from bearing_core.arrays import Floats
+from bearing_core.data.bearings import FaultOrders
+from bearing_core.data.public.catalogue import HEALTHY, class_name
+from bearing_core.data.recording import Recording
+
+RATE = 12_000.0
+LENGTH = 122_880
+ORDERS = FaultOrders.from_name("6205")
+FAULTS = (
+    (HEALTHY, 0),
+    *(("inner", size) for size in (7, 14, 21, 28)),
+    *(("ball", size) for size in (7, 14, 28)),
+    *(("outer", size) for size in (7, 14, 21)),
+)
+SPEEDS = (1800.0, 1500.0, 1200.0)
+LOADS = (0.0, 1.0, 2.0, 3.0)
+SPECIMENS = ("A", "B", "C")
+
+RESONANCES_HZ = np.array([620.0, 1350.0, 2450.0, 3300.0, 4300.0])
+DAMPING = 0.035
+# RMS of a 7 mil fault's impacts, in g. A ball's must cross a race to reach the sensor, so they are the weakest.
+IMPACT_RMS = {HEALTHY: 0.0, "inner": 0.11, "outer": 0.14, "ball": 0.07}
+ROLLING_RMS, SENSOR_RMS, SHAFT_RMS = 0.05, 0.02, 0.02
+SLIP = 0.008
+SPEED_DROP_PER_HP = 0.012
+
+
+@dataclass(frozen=True)
+class SimulatedRun:
+    """One recording: a bearing, of which each class has several, at a speed setting and a load."""
+
+    location: str
+    size: int
+    specimen: str = SPECIMENS[0]
+    speed: float = SPEEDS[0]
+    load: float = LOADS[0]
+
+    @property
+    def label(self) -> str:
+        return class_name(self.location, self.size)
+
+    @property
+    def rpm(self) -> float:
+        return self.speed * (1 - SPEED_DROP_PER_HP * self.load)
+
+    @property
+    def name(self) -> str:
+        return f"Simulated {self.label.lower()}, bearing {self.specimen}, {self.speed:.0f} rpm, {self.load:g} hp"
+
+
+def simulate(run: SimulatedRun, *, seed: int = 0) -> Recording:
+    identity = [seed, FAULTS.index((run.location, run.size)), SPECIMENS.index(run.specimen)]
+    fault = np.random.default_rng(identity[:2])
+    bearing = np.random.default_rng([*identity, 1])
+    chance = np.random.default_rng([*identity, round(run.speed), round(run.load * 10)])
+
+    # Where a fault sits decides which resonances it rings; fitting each bearing shifts them a little.
+    hertz = fft.rfftfreq(LENGTH, 1 / RATE).astype(np.float32)
+    natural = (RESONANCES_HZ * bearing.lognormal(0, 0.025, len(RESONANCES_HZ)))[:, None].astype(np.float32)
+    modes = (hertz / natural) / (1 - (hertz / natural) ** 2 + 2j * DAMPING * hertz / natural)
+    rung = fault.lognormal(0, 0.45, len(modes)) * bearing.lognormal(0, 0.25, len(modes)) * np.sqrt(RESONANCES_HZ)
+
+    pace = run.rpm / SPEEDS[0]
+    samples = _with_rms(_ring(chance.standard_normal(LENGTH), modes.sum(axis=0)), ROLLING_RMS * pace)
+    samples *= _wander(chance, 0.05)
+    samples += _with_rms(_shaft_harmonics(run.rpm / 60, chance), SHAFT_RMS * pace**2)
+    samples += SENSOR_RMS * chance.standard_normal(LENGTH)
+    if run.location != HEALTHY:
+        # A wider fault gives a longer, duller blow.
+        path = rung.astype(np.float32) @ modes / (1 + (hertz * run.size / (110_000 * pace)) ** 2)
+        level = IMPACT_RMS[run.location] * (run.size / 7) ** 0.75 * bearing.lognormal(0, 0.15)
+        level *= pace**1.5 * (1 + 0.08 * run.load)
+        samples += _with_rms(_ring(_impacts(run, chance), path), level) * _wander(chance, 0.05)
+    return Recording(samples, RATE, name=run.name, unit="g", rpm=run.rpm)
+
+
+def _impacts(run: SimulatedRun, chance: np.random.Generator) -> Floats:
+    shaft = run.rpm / 60
+    period = 1 / ORDERS.hertz(run.rpm)[run.location]
+    times = np.cumsum(period * (1 + SLIP * chance.standard_normal(int(LENGTH / RATE / period) + 2)))
+    strength = chance.lognormal(0, 0.25, len(times))
+    if run.location != "outer":
+        # The fault passes through the load zone, which a heavier load widens.
+        passes = shaft if run.location == "inner" else shaft * ORDERS.cage
+        depth = 0.8 - 0.05 * run.load
+        strength *= 1 + depth * np.cos(2 * np.pi * (passes * times + chance.random()))
+    if run.location == "ball":
+        strength[1::2] *= 0.6  # every other blow lands on the inner race, farther from the sensor
+    return np.bincount(np.rint(times * RATE).astype(int), strength, LENGTH)[:LENGTH].astype(np.float64)
+
+
+def _shaft_harmonics(shaft: float, chance: np.random.Generator) -> Floats:
+    turns = (np.arange(LENGTH) * shaft / RATE % 1).astype(np.float32)
+    return np.sum([np.sin(2 * np.pi * (order * turns + chance.random())) / order for order in range(1, 5)], axis=0)
+
+
+def _wander(chance: np.random.Generator, spread: float) -> Floats:
+    """A slow change of level, as from the oil film, so that no window stands for the whole recording."""
+    knots = np.linspace(0, LENGTH, 40)
+    return np.interp(np.arange(LENGTH), knots, chance.lognormal(0, spread, len(knots)))
+
+
+def _ring(force: Floats, response: np.ndarray) -> Floats:
+    return fft.irfft(fft.rfft(force) * response, LENGTH)
+
+
+def _with_rms(signal: Floats, rms: float) -> Floats:
+    return signal * (rms / signal.std())

@@ -1,0 +1,94 @@
+"""A file on disk or in memory, and the limit on what it may unpack to."""
+
+import io
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from bearing_core.arrays import positive
+from bearing_core.errors import InputError
+
+# Ten minutes at 51.2 kHz take 1.6 GB as two columns of text at full precision.
+DEFAULT_LIMIT = 2_000_000_000
+MAX_CHANNELS = 1024
+BLOCK_BYTES = 1 << 20
+
+
+class InputFile:
+    def __init__(self, source: str | os.PathLike[str] | bytes, name: str | None, limit: int) -> None:
+        self.limit = positive(limit, "The size limit")
+        self._numbers = 0
+        self._origin: Path | bytes
+        if isinstance(source, str | os.PathLike):
+            self._origin = Path(source)
+            self.name = name or self._origin.name
+            if not self._origin.is_file():
+                raise InputError(f"There is no file at {os.fspath(source)!r}.")
+            self.size = self._origin.stat().st_size
+            self.suffix = (self._origin.suffix or Path(self.name).suffix).lower()
+        elif name:
+            self._origin, self.name = bytes(source), name
+            self.size = len(self._origin)
+            self.suffix = Path(name).suffix.lower()
+        else:
+            raise InputError("A file given as bytes needs its name, such as 'pump.csv', to tell its type.")
+        if not self.size:
+            raise InputError(f"{self.name} is empty.")
+        if self.size > self.limit:
+            raise InputError(f"{self.name} takes {_size(self.size)}, more than the limit of {_size(self.limit)}.")
+
+    def open(self) -> BinaryIO:
+        if isinstance(self._origin, bytes):
+            return io.BytesIO(self._origin)
+        try:
+            return self._origin.open("rb")
+        except OSError as error:
+            raise InputError(f"{self.name} cannot be opened: {error.strerror}.") from None
+
+    def start(self, length: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(length)
+
+    def text(self) -> Iterator[str]:
+        """The text in blocks of whole lines, each line ending in a line feed."""
+        import webencodings
+
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        unfinished: list[str] = []
+        with self.open() as stream:
+            pieces, _ = webencodings.iter_decode(iter(lambda: stream.read(BLOCK_BYTES), b""), "utf-8")
+            for piece in pieces:
+                if "\0" in piece:
+                    raise InputError(f"{self.name} is not plain text: save it as CSV in UTF-8.")
+                lines, newline, rest = newlines.decode(piece).rpartition("\n")
+                if newline:
+                    yield "".join([*unfinished, lines, newline])
+                    unfinished = []
+                unfinished.append(rest)
+        if last := "".join(unfinished):
+            yield last + "\n"
+
+    def check_unpacked(self, size: float) -> None:
+        if size > self.limit:
+            raise InputError(f"{self.name} unpacks to {_size(size)} or more, past the limit of {_size(self.limit)}.")
+
+    def reserve(self, numbers: int) -> None:
+        """Count numbers that are about to be unpacked, at eight bytes each, against the limit."""
+        self._numbers += numbers
+        self.check_unpacked(8 * self._numbers)
+
+    def check_channels(self, count: int) -> None:
+        if count > MAX_CHANNELS:
+            raise InputError(
+                f"{self.name} holds {count:,} or more separate series, past the limit of {MAX_CHANNELS:,}: "
+                "save each channel as one column."
+            )
+
+    def cut_short(self) -> InputError:
+        return InputError(f"{self.name} is cut short: it ends before the data that it announces.")
+
+
+def _size(size: float) -> str:
+    unit, scale = next((pair for pair in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)) if size >= pair[1]), ("bytes", 1))
+    return f"{size / scale:,.5g} {unit}"

@@ -1,0 +1,1 @@
+"""Text tables: their layout, header and rows."""

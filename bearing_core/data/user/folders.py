@@ -1,0 +1,269 @@
+"""A data set from a user's own files, in a folder, in a zip or uploaded."""
+
+import hashlib
+import math
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import median_high
+
+import numpy as np
+
+from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source
+from bearing_core.data.recording import RATE_TOLERANCE, Recording
+from bearing_core.data.units import ACCELERATION, in_unit
+from bearing_core.data.user.archive import megabytes, natural_order
+from bearing_core.data.user.files import OwnFile, files_in
+from bearing_core.data.user.names import part_named, propose_classes
+from bearing_core.data.user.overlap import overlapping
+from bearing_core.data.user.table import Details
+from bearing_core.errors import InputError
+from bearing_core.memo import Memo
+
+FOLDER_LIMIT = 4_000_000_000  # bytes of samples at eight each, and what a zip may unpack to
+MAX_CLASSES = 100
+LONGEST_LABEL = 100
+WINDOW_SECONDS = 0.17  # the papers' 2,048 samples at 12 kHz
+WINDOW_TURNS = 2
+LONGEST_PROPOSED_WINDOW = 16_384
+STRAY_RATE = 0.1  # of the usual rate: so slow a recording would drag all the others down to it
+
+Kept = list[tuple[OwnFile, Recording]]
+
+
+class OwnDataset(Dataset):
+    """Its recordings are in memory at its rate already, so its memo is left to what is computed from them."""
+
+    def recording(self, source: Source) -> Recording:
+        return source.read()
+
+
+def load_folder(
+    *paths: str | os.PathLike[str],
+    rate: float | None = None,
+    channel: str | int | None = None,
+    window: int | None = None,
+    classes: Sequence[str] | None = None,
+    speed: float | None = None,
+    load: float | None = None,
+    bearing: str | None = None,
+    unit: str | None = None,
+    limit: int = FOLDER_LIMIT,
+) -> Dataset:
+    """The recordings in folders, zips or files, with classes from the table `recordings.csv` or else from their names.
+
+    `rate`, `speed` (rpm), `load`, `bearing` and `unit` are for files that do not state their own, and `channel` is
+    for files with several. `classes` chooses some of the classes.
+    """
+    given = [Path(each) for each in paths]
+    path = given[0] if len(given) == 1 else Path(os.path.commonpath([each.absolute() for each in given]))
+    defaults = Details(rate=rate, rpm=speed, load=load, bearing=bearing, channel=channel, unit=unit).checked()
+    files, size = [], 0
+    for file in files_in(given, defaults, limit):
+        if file.details.label != "":
+            files.append(file)
+            size += file.recording.samples.nbytes if file.recording else 0
+            if classes is None:
+                _check_answered(file)
+        if size > limit:
+            raise InputError(f"The recordings in {str(path)!r} take more than the limit of {megabytes(limit)}.")
+    proposed = propose_classes([file.name for file in files if file.recording or file.answerable])
+    files = [replace(file, details=file.details.over(Details(proposed.get(file.name)))) for file in files]
+    if classes is not None:
+        files = _of_classes(files, [classes] if isinstance(classes, str) else classes, path)
+    asked = {"rate": rate, "channel": channel, "window": window, "classes": classes}
+    asked |= {"speed": speed, "load": load, "bearing": bearing, "unit": unit}
+    options = {option: value for option, value in asked.items() if value is not None}
+    return own_dataset(files, name=str(path), title=path.resolve().name, window=window, options=options)
+
+
+def _of_classes(files: list[OwnFile], classes: Sequence[str], path: Path) -> list[OwnFile]:
+    labels = {label.casefold(): label for file in files if (label := file.details.label)}
+    wanted = {name.strip().casefold(): name for name in classes}
+    if unknown := [name for key, name in wanted.items() if key not in labels]:
+        raise InputError(f"{str(path)!r} has no class {unknown[0]!r}; its classes are {', '.join(labels.values())}.")
+    return [file for file in files if (file.details.label or "").casefold() in wanted]
+
+
+def _check_answered(file: OwnFile) -> None:
+    if file.answerable:
+        raise InputError(str(file.problem))
+
+
+def own_dataset(
+    files: Iterable[OwnFile],
+    *,
+    name: str,
+    title: str,
+    window: int | None = None,
+    options: Mapping[str, object] | None = None,
+    memo_megabytes: float = 200,
+) -> Dataset:
+    """The files that have a class, at one rate and in one unit. Its notes say what was changed or left out."""
+    unusable: list[str] = []
+    kept: Kept = []
+    for file in sorted(files, key=lambda file: natural_order(file.name)):
+        if file.details.label == "":
+            continue
+        _check_answered(file)
+        if not file.recording:
+            unusable.append(f"Left out: {file.problem}")
+        elif not np.ptp(file.recording.samples):
+            unusable.append(f"Left out: {file.name} never changes.")
+        else:
+            kept.append((file, file.recording))
+    notes = _first_few(unusable, "More files left out")
+    _check_classes(kept, notes)
+    kept = _without_repeats(kept, notes)
+    kept, rate = _at_one_rate(kept, notes)
+    kept, unit = _in_one_unit(kept, notes)
+    window = _sensible_window(kept, rate) if window is None else window
+    kept = _leave_out(kept, [len(r.samples) < window for _, r in kept], f"shorter than {window:,} samples", notes)
+    _check_classes(kept, notes)
+    flawed = [f"{file.name}: {' '.join(recording.flaws)}" for file, recording in kept if recording.flaws]
+    notes += _first_few(flawed, "More files with flaws")
+    return OwnDataset(
+        name,
+        title,
+        _sources(kept),
+        rate,
+        window,
+        options=options or {},
+        notes=tuple(notes),
+        unit=unit,
+        spread=True,
+        memo=Memo(memo_megabytes),
+    )
+
+
+def _first_few(notes: list[str], others: str) -> list[str]:
+    return notes if len(notes) <= 3 else [*notes[:2], f"{others}: {len(notes) - 2:,}."]
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+
+
+def _leave_out(kept: Kept, unfit: Sequence[bool], reason: str, notes: list[str]) -> Kept:
+    if names := [file.name for (file, _), out in zip(kept, unfit, strict=True) if out]:
+        notes.append(f"Left out as {reason}: {_some(names)}.")
+    return [pair for pair, out in zip(kept, unfit, strict=True) if not out]
+
+
+def _check_classes(kept: Kept, notes: list[str]) -> None:
+    labels = list(dict.fromkeys(str(file.details.label) for file, _ in kept))
+    if len(labels) < 2:
+        found = f"only {labels[0]!r} has" if labels else "none has"
+        raise InputError(" ".join([f"At least two classes are needed, and {found} a usable recording.", *notes[:2]]))
+    if len(labels) > MAX_CLASSES:
+        raise InputError(
+            f"These files make {len(labels):,} classes, past the limit of {MAX_CLASSES}: put them in one folder per "
+            "class, or name their classes in the table."
+        )
+    if len(longest := max(labels, key=len)) > LONGEST_LABEL:
+        raise InputError(f"The class {longest[:30] + '…'!r} is longer than {LONGEST_LABEL} characters.")
+
+
+def _without_repeats(kept: Kept, notes: list[str]) -> Kept:
+    """Of recordings that share samples the longest stays, or a test would ask about its own shots."""
+    partners = defaultdict(set)
+    for first, second in sorted(overlapping([recording.samples for _, recording in kept])):
+        one, other = kept[first][0], kept[second][0]
+        if one.details.label != other.details.label:
+            raise InputError(
+                f"{one.name} and {other.name} hold the same samples, so they cannot be the two classes "
+                f"{one.details.label!r} and {other.details.label!r}: leave one out."
+            )
+        partners[first].add(second)
+        partners[second].add(first)
+    staying: set[int] = set()
+    for number in sorted(range(len(kept)), key=lambda number: -len(kept[number][1].samples)):
+        if not partners[number] & staying:
+            staying.add(number)
+    repeats = [number not in staying for number in range(len(kept))]
+    return _leave_out(kept, repeats, "repeating the samples of another file", notes)
+
+
+def _at_one_rate(kept: Kept, notes: list[str]) -> tuple[Kept, float]:
+    """The lowest rate, since a band that only some recordings hold would give their class away."""
+    usual = median_high(recording.rate for _, recording in kept)
+    strays = [recording.rate < STRAY_RATE * usual for _, recording in kept]
+    kept = _leave_out(kept, strays, f"sampled far below the others' {usual:,g} Hz", notes)
+    rate = min(recording.rate for _, recording in kept)
+    faster = [(file.name, recording.rate) for file, recording in kept if recording.rate > rate * (1 + RATE_TOLERANCE)]
+    kept = [(file, recording.at_rate(rate)) for file, recording in kept]
+    if faster:
+        named = _some([f"{name} (from {own:,g} Hz)" for name, own in faster])
+        notes.append(f"Resampled to {rate:,g} Hz, the lowest rate here: {named}.")
+        kept = _without_repeats(kept, notes)
+    return kept, rate
+
+
+def _in_one_unit(kept: Kept, notes: list[str]) -> tuple[Kept, str | None]:
+    units = Counter(recording.unit for _, recording in kept if recording.unit)
+    if not units:
+        return kept, None
+    unit = "g" if "g" in units else units.most_common(1)[0][0]
+    if len(units) > 1 and not units.keys() <= ACCELERATION.keys():
+        examples = {recording.unit: f"{file.name} is in {recording.unit!r}" for file, recording in kept}
+        raise InputError(
+            f"{' and '.join(examples[name] for name in units)}, and only units of acceleration can be brought to one: "
+            "correct the unit in the table, or leave files out."
+        )
+    if converted := [f"{file.name} (from {r.unit})" for file, r in kept if r.unit not in (None, unit)]:
+        notes.append(f"Converted to {unit}: {_some(converted)}.")
+    if unstated := [file.name for file, recording in kept if not recording.unit]:
+        notes.append(f"Taken to be in {unit} like the others: {_some(unstated)}.")
+    return [(file, in_unit(replace(r, unit=r.unit or unit), unit)) for file, r in kept], unit
+
+
+def _sensible_window(kept: Kept, rate: float) -> int:
+    """A power of two that holds a few impacts, halved while the recordings are too short to give shots and tests."""
+    slowest = min((recording.rpm for _, recording in kept if recording.rpm), default=math.inf)
+    samples = min(rate * max(WINDOW_SECONDS, WINDOW_TURNS * 60 / slowest), LONGEST_PROPOSED_WINDOW)
+    lengths = defaultdict(list)
+    for file, recording in kept:
+        lengths[file.details.label].append(len(recording.samples))
+    window = 2 ** round(math.log2(max(samples, SHORTEST_WINDOW)))
+    usable = [each for each in lengths.values() if max(each) >= SHORTEST_WINDOW]
+    while window > SHORTEST_WINDOW and any(sum(n // window for n in each) < 2 for each in usable):
+        window //= 2
+    return window
+
+
+def _sources(kept: Kept) -> tuple[Source, ...]:
+    groups = _left_out_together(file.details for file, _ in kept)
+    return tuple(_source(file, recording, groups.get(file.details.specimen)) for file, recording in kept)
+
+
+def _source(file: OwnFile, recording: Recording, group: str | None) -> Source:
+    label = str(file.details.label)
+    return Source(
+        file.name,
+        label,
+        (hashlib.sha256(np.ascontiguousarray(recording.samples).data).hexdigest(), recording.rate),
+        lambda: recording,
+        rpm=recording.rpm,
+        load=file.details.load,
+        orders=file.orders,
+        location=part_named(label),
+        specimen=file.details.specimen,
+        size=group,
+    )
+
+
+def _left_out_together(rows: Iterable[Details]) -> dict[str | None, str]:
+    """The group of each physical bearing. A group has at most one bearing of each part, so the others give shots."""
+    parts = defaultdict(set)
+    for row in rows:
+        if row.specimen and row.label:
+            parts[row.specimen].add((part_named(row.label) or row.label).capitalize())
+    groups: list[list[str]] = []
+    for specimen, own in parts.items():
+        free = next((group for group in groups if not any(parts[member] & own for member in group)), None)
+        if free is None:
+            groups.append(free := [])
+        free.append(specimen)
+    return {specimen: ", ".join(group) for group in groups for specimen in group}

@@ -1,0 +1,1 @@
+"""Diagnoses as one HTML file."""

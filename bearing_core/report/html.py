@@ -1,0 +1,41 @@
+"""Findings as one HTML file that needs nothing else to be read."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import plotly.graph_objects as go
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+from bearing_core.diagnosis.files import FileDiagnosis, short_table
+from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+from bearing_core.plots.diagnosis import votes_figure
+from bearing_core.plots.envelope import envelope_figure
+from bearing_core.plots.fingerprint import why_figure
+from bearing_core.plots.style import class_colours
+
+MAX_CHARTED = 40  # files; a browser draws every chart before it shows the report
+
+
+def _chart(figure: go.Figure) -> Markup:
+    figure.layout["template"] = {"layout": {"xaxis": {"gridcolor": "#e8ebf0"}, "yaxis": {"gridcolor": "#e8ebf0"}}}
+    config = {"displayModeBar": False, "responsive": True}
+    return Markup(figure.to_html(include_plotlyjs=False, full_html=False, config=config, validate=False))
+
+
+def html_report(findings: Sequence[FileDiagnosis], base: KnowledgeBase | None = None) -> str:
+    colours = class_colours(base.classes if base else ())
+    environment = Environment(loader=PackageLoader("bearing_core.report"), autoescape=True)
+    return environment.get_template("report.html").render(
+        findings=findings,
+        base=base,
+        table=short_table(findings),
+        simulated=any(finding.simulated for finding in findings),
+        today=date.today().isoformat(),
+        charted=MAX_CHARTED,
+        plotly=Markup(get_plotlyjs()),
+        votes=lambda verdict: _chart(votes_figure(verdict, colours)),
+        signature=lambda verdict: _chart(why_figure(verdict.why, colours)),
+        envelope=lambda evidence: _chart(envelope_figure(evidence)),
+    )

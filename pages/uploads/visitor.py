@@ -1,0 +1,217 @@
+"""What one visitor has uploaded. It lives in their session, so it goes when they go."""
+
+import hashlib
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import streamlit as st
+
+from bearing_core.data.dataset import Dataset
+from bearing_core.data.readers import FileContents
+from bearing_core.data.user.archive import ListedFile, is_zip, natural_order, zip_entries
+from bearing_core.data.user.files import OwnFile, is_recording, open_entry, understand
+from bearing_core.data.user.folders import own_dataset
+from bearing_core.data.user.names import propose_classes
+from bearing_core.data.user.table import Details, is_table, match_rows, read_details
+from bearing_core.diagnosis.files import FileDiagnosis
+from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+from bearing_core.errors import InputError
+from pages.uploads.limits import NoRoom, Share, bytes_of, visitor_limit
+
+MAX_UPLOADS = 300  # files on one shelf
+READING_SECONDS = 60  # of processor time, for one upload
+FOLDER_NAME = "my-recordings"  # what exported code calls the folder in which these files would lie
+
+# One file is unpacked at a time, so that what reading needs for a moment is needed once.
+_UNPACKING = threading.Lock()
+
+
+@dataclass(eq=False)
+class Upload:
+    digest: bytes
+    contents: FileContents | str
+    file: OwnFile | None = None
+    asked: tuple[Details, Details] | None = None  # what `file` was understood with
+
+
+@dataclass(eq=False)
+class UploadedFiles:
+    """Files for one purpose, with what the visitor has said of them."""
+
+    uploads: dict[str, Upload] = field(default_factory=dict)
+    stated: dict[str, Details] = field(default_factory=dict)
+    listed: dict[str, Details] = field(default_factory=dict)  # rows of a table whose files are yet to come
+    edition: int = 0  # changes with the rows, so that the editor's edits never land on other files
+
+    def remove(self, *names: str) -> None:
+        for name in names:
+            self.uploads.pop(name, None)
+            self.stated.pop(name, None)
+        self.edition += 1
+
+    def name_for(self, name: str, digest: bytes) -> str:
+        """Another file of the same name gets a number, unless the first could not be read."""
+        (stem, dot, suffix), number = name.rpartition("."), 1
+        while (there := self.uploads.get(name)) and there.digest != digest and not isinstance(there.contents, str):
+            number += 1
+            name = f"{stem} ({number}){dot}{suffix}"
+        return name
+
+
+class Visitor:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()  # a run that has gone stale may still be reading files
+        self.labelled, self.unknown = UploadedFiles(), UploadedFiles()
+        self.dataset: Dataset | None = None
+        self.dataset_problem: str | None = None
+        self.base: KnowledgeBase | None = None
+        self.previous_base: KnowledgeBase | None = None
+        self.findings: WeakKeyDictionary[OwnFile, FileDiagnosis] = WeakKeyDictionary()
+        self.turns: defaultdict[str, int] = defaultdict(int)  # per uploader
+        self.refusals: dict[str, list[str]] = {}  # per uploader
+        self.share = Share()
+        self._dataset_files: list[OwnFile] = []
+        self._memo_bytes = 0
+
+    def _arrays(self) -> Iterator[np.ndarray]:
+        for upload in (*self.labelled.uploads.values(), *self.unknown.uploads.values()):
+            if isinstance(upload.contents, FileContents):
+                yield from (channel.samples for channel in upload.contents.channels)
+            if upload.file and upload.file.recording:
+                yield upload.file.recording.samples
+        if self.dataset:
+            yield from (source.read().samples for source in self.dataset.sources)
+        for base in filter(None, (self.base, self.previous_base)):
+            yield from (shot.samples for shot in base.shots)
+
+    def recount(self) -> None:
+        self.share.held = bytes_of(self._arrays()) + self._memo_bytes
+
+    def claim(self, what: str, arrays: Iterable[np.ndarray], extra: int = 0) -> None:
+        """Counts `arrays` as the visitor's, if there is room for them."""
+        self.share.grow_to(bytes_of([*self._arrays(), *arrays]) + self._memo_bytes + extra, what)
+
+    def receive(self, shelf: UploadedFiles, uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[str]:
+        """Puts files, zips and tables on a shelf, and names each file before reading it."""
+        deadline = time.thread_time() + READING_SECONDS
+        try:
+            for entry in _entries(uploads, refusals):
+                yield entry.name
+                if time.thread_time() > deadline:
+                    raise NoRoom(f"Reading is taking long, so it stopped at {entry.name} to leave room for others.")
+                try:
+                    self._shelve(shelf, entry)
+                except NoRoom:
+                    raise
+                except InputError as error:
+                    refusals.append(str(error))
+        except NoRoom as error:
+            refusals.append(f"{error} Any files after it were not read.")
+        rows, waiting = match_rows(shelf.listed, shelf.uploads)
+        shelf.stated |= {name: row.over(shelf.stated.get(name, Details())) for name, row in rows.items()}
+        shelf.listed = {name: shelf.listed[name] for name in waiting[-MAX_UPLOADS:]}
+        shelf.edition += 1
+
+    def _shelve(self, shelf: UploadedFiles, entry: ListedFile) -> None:
+        if is_table(entry.name):
+            shelf.listed |= read_details(entry)
+            return
+        if len(shelf.uploads) >= MAX_UPLOADS:
+            raise NoRoom(f"There is no room for {entry.name}: this page keeps {MAX_UPLOADS} files at most.")
+        with _UNPACKING:
+            content = entry.fetch()
+            assert isinstance(content, bytes)
+            digest = hashlib.sha256(content).digest()
+            name = shelf.name_for(entry.name, digest)
+            if name in shelf.uploads and shelf.uploads[name].digest == digest:
+                return
+            contents = open_entry(ListedFile(name, lambda: content), visitor_limit())
+            if isinstance(contents, FileContents):
+                self.claim(name, (channel.samples for channel in contents.channels))
+            shelf.uploads[name] = Upload(digest, contents)
+
+    def files(self, shelf: UploadedFiles, defaults: Details) -> list[OwnFile]:
+        """The shelf's files as now understood. One whose details are unchanged stays the same object."""
+        names = sorted(shelf.uploads, key=natural_order)
+        readable = [name for name in names if is_recording(shelf.uploads[name].contents)]
+        proposed = propose_classes(readable) if shelf is self.labelled else {}
+        files = []
+        for name in names:
+            upload = shelf.uploads[name]
+            asked = shelf.stated.get(name, Details()).over(Details(proposed.get(name))), defaults
+            if not upload.file or upload.asked != asked:
+                upload.file = None
+                upload.file, upload.asked = self._understood(name, upload.contents, *asked), asked
+            files.append(upload.file)
+        self.recount()
+        return files
+
+    def _understood(self, name: str, contents: FileContents | str, stated: Details, defaults: Details) -> OwnFile:
+        file = understand(name, contents, stated, defaults)
+        if file.recording and isinstance(contents, FileContents):
+            try:
+                if not any(file.recording.samples is channel.samples for channel in contents.channels):
+                    self.claim(name, [file.recording.samples])  # a copy, with its gaps filled in
+            except NoRoom as error:
+                return OwnFile(name, file.details, problem=str(error))
+        return file
+
+    def build_dataset(self, files: list[OwnFile]) -> None:
+        """Brings `dataset` or `dataset_problem` up to date."""
+        if files == self._dataset_files:
+            return
+        self._dataset_files = files
+        self.dataset, self.dataset_problem, self._memo_bytes = None, None, 0
+        memo = visitor_limit() // 25 + sum(file.recording.samples.nbytes for file in files if file.recording) // 4
+        try:
+            dataset = own_dataset(files, name=FOLDER_NAME, title="Your recordings", memo_megabytes=memo / 2**20)
+            self.claim("the data set", (source.read().samples for source in dataset.sources), extra=memo)
+            self.dataset, self._memo_bytes = dataset, memo
+        except InputError as error:
+            self.dataset_problem = str(error)
+            if isinstance(error, NoRoom):
+                self._dataset_files = []  # so that it is tried again
+        self.recount()
+
+    def adopt(self, base: KnowledgeBase | None) -> None:
+        """The one before is kept, so that a slip can be undone."""
+        with self.lock:
+            before = self.previous_base, self.base
+            self.previous_base, self.base = self.base, base
+            try:
+                if base:
+                    self.claim("the knowledge base", ())
+            except NoRoom:
+                self.previous_base, self.base = before
+                raise
+            self.findings.clear()
+
+    def open_base(self, name: str, content: bytes) -> None:
+        with _UNPACKING:
+            self.adopt(KnowledgeBase.from_bytes(content, name=name, limit=visitor_limit()).fitted())
+
+
+def _entries(uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[ListedFile]:
+    """A zip's files go in a folder of its name, so that one zip per class gives classes too."""
+    for name, content in uploads:
+        if not is_zip(name):
+            yield ListedFile(name, content.__bytes__)
+            continue
+        try:
+            inside = zip_entries(content, name, visitor_limit())
+        except InputError as error:
+            refusals.append(str(error))
+            continue
+        folder = name[: -len(".zip")] + "/"
+        yield from (ListedFile(folder + entry.name.removeprefix(folder), entry.fetch) for entry in inside)
+
+
+def this_visitor() -> Visitor:
+    if "visitor" not in st.session_state:
+        st.session_state["visitor"] = Visitor()
+    return st.session_state["visitor"]

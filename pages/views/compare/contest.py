@@ -1,0 +1,130 @@
+"""The tabs of the Compare page."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from bearing_core.errors import InputError
+from bearing_core.evaluation.experiment import Outcome
+from bearing_core.evaluation.scores import Comparison, per_class
+from bearing_core.models import CLASSIFIERS, Method
+from bearing_core.plots.scores import confusion_figure, convergence_figure, method_colours
+from pages.common.frame import Lab
+from pages.common.output import Span
+from pages.common.pickers import kept, runnable
+from pages.common.takeaway import take_away
+from pages.common.text import counted
+from pages.common.work import fill_in_one
+
+PATIENCE_SECONDS = 0.08
+
+
+@dataclass(frozen=True)
+class Contest:
+    lab: Lab
+    methods: list[Method]
+    shots: int
+
+    @classmethod
+    def of(cls, lab: Lab, shots: int) -> "Contest":
+        methods = runnable(lab, [Method.of(lab.settings.features, name) for name in lab.settings.classifiers])
+        if not methods:
+            raise InputError("Choose at least one classifier in the sidebar.")
+        return cls(lab, methods, shots)
+
+    def fill_in(self, show: Callable[[Comparison], None], methods: list[Method] | None = None) -> Comparison | None:
+        return fill_in_one(self.lab.experiment, methods or self.methods, [self.shots], self.lab.settings.draws, show)
+
+
+def _short(method: Method) -> str:
+    return CLASSIFIERS[method.classifier].title
+
+
+def accuracy(contest: Contest) -> None:
+    lab, number = contest.lab, contest.lab.settings.draw
+    summary = st.container()
+    st.subheader(f"Draw {number}, class by class, with {counted(contest.shots, 'shot')}", anchor=False)
+    place = st.empty()
+    this_draw: dict[str, Outcome] = {}
+    drawn_at = time.monotonic()
+    for method in contest.methods:
+        this_draw[_short(method)] = lab.experiment.outcome(method, contest.shots, number - 1)
+        if method == contest.methods[-1] or time.monotonic() - drawn_at > PATIENCE_SECONDS:
+            table = per_class(lab.experiment.split.classes, this_draw)
+            with place:
+                lab.show.table(table, caption="The last row's accuracy is the mean over classes.")
+            drawn_at = time.monotonic()
+    lab.show.csv(table.assign(shots=contest.shots, draw=number, experiment=str(lab.experiment)), "per-class")
+    with summary:
+        whole = contest.fill_in(lambda comparison: _summary(contest, comparison, this_draw))
+    take_away(lab, whole, "comparison")
+
+
+def _summary(contest: Contest, comparison: Comparison, this_draw: dict[str, Outcome]) -> None:
+    scores = dict(zip(comparison.methods, comparison.table.itertuples(), strict=True))
+    floor = min(90, 10 * int(comparison.table["low"].min() // 10))
+    rows = []
+    for method, colour in method_colours(contest.methods).items():
+        row = {"Method": method.title, f"Draw {contest.lab.settings.draw} (%)": this_draw[_short(method)].accuracy}
+        if score := scores.get(method):
+            row |= {
+                "Mean (%)": score.accuracy,
+                "5–95 % range": f"{score.low:.1f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{score.high:.1f}",
+                f"From {floor} to 100 %": Span(score.low, score.accuracy, score.high, floor, colour),
+                "Draws": str(score.draws),
+                "Fit (ms)": score.fit_ms,
+                "Predict (ms)": score.predict_ms,
+            }
+        rows.append(row)
+    contest.lab.show.table(pd.DataFrame(rows), caption=f"Chance is {contest.lab.experiment.chance:.1f} %.")
+
+
+def head_to_head(contest: Contest) -> None:
+    if len(contest.methods) < 2:
+        st.info("Choose a second classifier in the sidebar.")
+        return
+    st.markdown(
+        "Each pair, on the same draws. If the range of the lead includes zero, neither is reliably better. "
+        "There is no p-value, because the draws reuse the same windows."
+    )
+    titles = ["First", "Second", "Draws won (%)", "Tied (%)", "Lost (%)", "Mean lead (points)", "5 %", "95 %"]
+    whole = contest.fill_in(lambda so_far: contest.lab.show.table(so_far.pairs(contest.shots).set_axis(titles, axis=1)))
+    if whole:
+        contest.lab.show.csv(whole.pairs(contest.shots), "head-to-head")
+
+
+def confusion(contest: Contest) -> None:
+    lab, methods = contest.lab, {_short(method): method for method in contest.methods}
+    title = st.segmented_control("Classifier", methods, required=True, **kept("confused", methods, next(iter(methods))))
+    method, classes = methods[title], lab.experiment.split.classes
+    st.markdown("Of each class's test windows over all draws, the per cent that got each name. The diagonal is right.")
+    whole = contest.fill_in(
+        lambda so_far: lab.show.chart(confusion_figure(so_far.confusion(method, contest.shots), classes)), [method]
+    )
+    if whole:
+        counts = pd.DataFrame(whole.confusion(method, contest.shots), columns=classes)
+        counts.insert(0, "true class", classes, allow_duplicates=True)
+        lab.show.csv(counts, "confusion")
+
+
+def swarm(contest: Contest) -> None:
+    lab = contest.lab
+    draw = lab.experiment.split.draw(contest.shots, seed=lab.settings.seed, number=lab.settings.draw - 1)[0]
+    model = lab.experiment.trial(Method.of(lab.settings.features, "pso-lssvm")).fit(draw)[-1]
+    found = f"γ = {model.gamma_:.3g} and σ² = {model.sigma2_:.3g}"
+    if not model.tuned_:
+        st.info(
+            "The swarm had nothing to tune on: with one window per class, none can be left out to check a setting. "
+            f"PSO-LSSVM nearly interpolates instead, with {found}. Add a shot to see the swarm at work."
+        )
+        return
+    st.markdown(
+        f"In draw {lab.settings.draw}, {model.particles} particles settled on **{found}** after "
+        f"{counted(np.size(model.history_), 'iteration')}. Their fitness is the share of shots named wrongly when each "
+        "is left out in turn, plus a small margin term that breaks ties. No test window has a say."
+    )
+    lab.show.chart(convergence_figure(model.history_))

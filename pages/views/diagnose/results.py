@@ -1,0 +1,74 @@
+"""Findings on a page: the batch as a table, and one file in full."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from bearing_core.diagnosis.files import AGREE, DISAGREE, FileDiagnosis, as_json, full_table, short_table
+from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+from bearing_core.diagnosis.verdict import Verdict
+from bearing_core.plots.diagnosis import votes_figure
+from bearing_core.plots.envelope import envelope_figure
+from bearing_core.plots.fingerprint import why_figure
+from bearing_core.plots.style import class_colours
+from bearing_core.report.html import html_report
+from pages.common.output import SIMULATED, Output
+from pages.common.text import as_typed
+from pages.uploads.widgets import warn
+
+LONG_TABLE = 12  # rows; a longer one scrolls
+
+
+def show_findings(findings: Sequence[FileDiagnosis], base: KnowledgeBase | None, *, key: str) -> int:
+    """Gives the position of the finding that is shown in full."""
+    show = Output(bool(base and base.simulated), class_colours(base.classes) if base else {})
+    names = [finding.name for finding in findings]
+    if len(findings) > 1:
+        with st.container(height=440 if len(findings) > LONG_TABLE else "content", border=False):
+            show.table(short_table(findings))
+        warn([_named_problem(finding) for finding in findings if finding.problem])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Recording", names, key=f"{key}-shown", persist_state="session")
+        stem = "diagnosis" + "-simulated" * show.simulated
+        download: dict = {"on_click": "ignore", "icon": ":material/download:"}
+        st.download_button("Report", lambda: html_report(findings, base), f"{stem}.html", "text/html", **download)
+        show.csv(full_table(findings), "diagnosis", "CSV")
+        st.download_button("JSON", lambda: as_json(findings), f"{stem}.json", "application/json", **download)
+    _in_full(findings[names.index(name)], show)
+    return names.index(name)
+
+
+def _named_problem(finding: FileDiagnosis) -> str:
+    problem = str(finding.problem)
+    return problem if finding.name in problem else f"{finding.name}: {problem}"
+
+
+def _in_full(finding: FileDiagnosis, show: Output) -> None:
+    if finding.problem:
+        warn([finding.problem])
+    if finding.conclusion:
+        box = {AGREE: st.success, DISAGREE: st.warning}.get(str(finding.agreement), st.info)
+        box(as_typed(finding.conclusion))
+    columns = iter(st.columns(2, gap="medium") if finding.verdict and finding.evidence else [st.container()])
+    if finding.verdict:
+        with next(columns):
+            _verdict(finding.verdict, show)
+    if finding.evidence:
+        with next(columns):
+            st.subheader(f"Envelope: {finding.envelope}", anchor=False)
+            st.markdown(finding.evidence.summary)
+            show.chart(envelope_figure(finding.evidence))
+    for note in finding.notes:
+        st.markdown(f":material/info: {as_typed(note)}")
+    if finding.facts:
+        st.caption(f"Read as {as_typed(finding.facts)}")
+
+
+def _verdict(verdict: Verdict, show: Output) -> None:
+    st.subheader(f"Knowledge base: {as_typed(verdict.headline)}", anchor=False)
+    grades = " · ".join(f"{as_typed(name)} {grade:.2f}" for name, grade in list(verdict.grades.items())[:3])
+    st.markdown(f":orange-badge[{SIMULATED}] " * verdict.simulated + as_typed(verdict.summary))
+    st.caption(f"Grades: {grades}")
+    show.chart(votes_figure(verdict, show.colours))
+    show.chart(why_figure(verdict.why, show.colours))
+    st.caption("A typical window, with the closest stored signature laid over it.")

@@ -1,0 +1,287 @@
+import os
+import tracemalloc
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bearing_core import FaultOrders, InputError, compare, load_dataset
+from bearing_core.data.user.archive import MAX_MEMBERS, ListedFile, zip_entries
+from bearing_core.data.user.names import part_named, propose_classes
+from bearing_core.data.user.overlap import overlapping
+from bearing_core.data.user.table import Details, as_table, read_details
+from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.splits import TESTS, why_unavailable
+from bearing_core.memo import SHARED
+from bearing_core.tables import to_csv
+from tests.support.own_rig import AWKWARD, labelled, npy, recording, wav, write, zipped
+
+
+def column(heading, samples):
+    return f"{heading}\n" + "\n".join(f"{sample:.6g}" for sample in samples)
+
+
+def names_in(dataset):
+    return [source.name for source in dataset.sources]
+
+
+@pytest.mark.parametrize(
+    ("names", "classes"),
+    [
+        ("a/1.csv a/2.csv b/1.csv", "a a b"),
+        ("rig/a/1.csv rig/b/1.csv", "a b"),
+        ("day1/inner/1.csv day2/inner/1.csv day1/outer/1.csv", "inner inner outer"),
+        ("900rpm/a.csv 900rpm/b.csv 1200rpm/a.csv", "a b a"),
+        ("IR2_600.mat IR2_900.mat IR5_600.mat Normal_600.mat", "IR2 IR2 IR5 Normal"),
+        ("worn1.csv worn2.csv new_900rpm_run3.csv", "worn worn new"),
+        ("a(1).csv a(2).csv b(M8).csv", "a a b(M8)"),
+        ("01_worn.csv 02_worn.csv 03_new.csv", "worn worn new"),
+        ("2024-03-11_worn_run1.csv 12.03.2024_worn.csv new_20240312_101500.csv", "worn worn new"),
+        ("test1_worn_x.csv test2_worn_x.csv test3_new_x.csv", "worn_x worn_x new_x"),
+        ("Worn_1.csv worn_2.csv new_1.csv", "Worn Worn new"),
+        ("7_mil_inner.csv 14_mil_inner.csv", "7_mil_inner 14_mil_inner"),
+        ("test1_1.csv test1_2.csv test2_1.csv", "test1 test1 test2"),
+        ("0_1.csv 0_2.csv 1_1.csv", "0 0 1"),
+        ("run1.csv run2.csv", "run1 run2"),
+        ("97.mat 105.mat", "97 105"),
+        ("rec1.csv rec2.csv", "rec1 rec2"),
+    ],
+)
+def test_classes_are_proposed_from_names(names, classes):
+    assert list(propose_classes(names.split()).values()) == classes.split()
+
+
+@pytest.mark.parametrize(
+    ("label", "part"),
+    [
+        *[("Inner 7 mil", "inner"), ("OuterRaceFault_vload", "outer"), ("OR5", "outer"), ("Normal", "healthy")],
+        *[("内圈故障", "inner"), ("first", None), ("inner and outer", None), ("not healthy", None)],
+        *[("worn or loose", None), ("abnormal", None), ("healthy ball bearing", "healthy")],
+    ],
+)
+def test_a_class_names_a_part_only_when_it_is_plain(label, part):
+    assert part_named(label) == part
+
+
+def test_a_folder_and_its_zip_give_the_same_private_data_set(tmp_path):
+    litter = {"__MACOSX/inner/._a.wav": b"x", "inner/.hidden.csv": b"x", "photo.jpg": b"x", "README.txt": b"x"}
+    write(tmp_path, {"rig.zip": zipped(labelled() | litter)})
+    folder, packed = load_dataset(write(tmp_path / "rig", labelled() | litter)), load_dataset(tmp_path / "rig.zip")
+    assert folder.classes == packed.classes == ("healthy", "inner", "outer")
+    assert (folder.rate, folder.window, folder.notes) == (12_000, 2048, ())
+    np.testing.assert_array_equal(folder.windows, packed.windows)
+    assert len({id(folder.memo), id(packed.memo), id(SHARED)}) == 3
+
+
+def test_its_name_and_options_repeat_it(tmp_path):
+    files = {f"{f}.npy": npy(np.column_stack([recording("ball", n).samples, recording(f).samples]))
+             for n, f in enumerate(("healthy", "inner", "outer"))}  # fmt: skip
+    dataset = load_dataset(write(tmp_path, files), rate=12_000, channel="1", window=1024, classes=["INNER", "outer"])
+    np.testing.assert_array_equal(dataset.recording(dataset.sources[0]).samples, recording("inner").samples)
+    assert load_dataset(dataset.name, **dataset.options).key == dataset.key
+
+
+def test_a_missing_rate_is_asked_for_and_never_borrowed(tmp_path):
+    with pytest.raises(InputError, match=r"ball/a\.npy does not state its sampling rate"):
+        load_dataset(write(tmp_path, labelled() | {"ball/a.npy": npy(recording("ball"))}))
+
+
+def test_rates_are_brought_to_the_lowest_and_it_is_said(tmp_path):
+    tone = np.sin(2 * np.pi * 1000 * np.arange(96_000) / 48_000)
+    dataset = load_dataset(write(tmp_path, labelled() | {"tone/a.wav": wav(tone, 48_000)}), rate=500)
+    assert dataset.rate == 12_000
+    assert "Resampled to 12,000 Hz, the lowest rate here: tone/a.wav (from 48,000 Hz)." in dataset.notes
+    np.testing.assert_allclose(dataset.recording(dataset.sources[-1]).samples[50:-50], tone[::4][50:-50], atol=5e-3)
+
+
+def test_one_very_slow_file_does_not_drag_the_others_down(tmp_path):
+    dataset = load_dataset(write(tmp_path, labelled() | {"inner/slow.wav": wav(recording("inner", 1), 100)}))
+    assert dataset.rate == 12_000
+    assert "inner/slow.wav" in dataset.notes[0]
+
+
+def test_units_are_brought_to_g_and_it_is_said(tmp_path):
+    inner = recording("inner").samples
+    files = {"a.csv": column("acc (g)", recording("healthy").samples), "b.csv": column("acc (m/s2)", inner * 9.80665)}
+    dataset = load_dataset(write(tmp_path, files), rate=12_000)
+    assert (dataset.unit, dataset.notes) == ("g", ("Converted to g: b.csv (from m/s²).",))
+    np.testing.assert_allclose(dataset.recording(dataset.sources[1]).samples, inner, rtol=1e-5)
+
+
+def test_velocity_is_not_mixed_with_acceleration(tmp_path):
+    files = {
+        "a.csv": column("acc (g)", recording("ball").samples),
+        "b.csv": column("v (mm/s)", recording("inner").samples),
+    }
+    with pytest.raises(InputError, match=r"b\.csv is in 'mm/s'"):
+        load_dataset(write(tmp_path, files), rate=12_000)
+
+
+def test_short_recordings_get_a_window_that_leaves_one_to_test(tmp_path):
+    files = {f"{fault}.wav": wav(recording(fault).samples[:1500]) for fault in ("inner", "outer")}
+    assert load_dataset(write(tmp_path, files)).window == 512
+
+
+@pytest.mark.parametrize("content", [b"", b"RIFF....", wav(np.zeros(9000)), wav(np.arange(100) % 7 / 9)], ids=len)
+def test_a_useless_file_is_left_out_by_name(tmp_path, content):
+    dataset = load_dataset(write(tmp_path, labelled() | {"inner/bad.wav": content}))
+    assert len(dataset.sources) == 3
+    assert "inner/bad.wav" in dataset.notes[0]
+
+
+def test_a_name_that_is_not_text_is_still_shown(tmp_path):
+    dataset = load_dataset(write(tmp_path, labelled() | {os.fsdecode(b"b\xe4ll\n/a.wav"): wav(recording("ball"))}))
+    assert dataset.classes[0] == "b\ufffdll\ufffd"
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        {"inner/z.wav": wav(recording("inner"))},
+        {"inner/z.npy": npy(recording("inner").samples[777:9000] * 9.81 + 2)},
+        {"inner/z.csv": column("acc", recording("inner").samples.round(4))},
+        {"inner/z.npy": npy(np.r_[recording("inner").samples[-5000:], recording("inner", 1).samples[:5000]])},
+    ],
+    ids=["copy", "scaled excerpt", "rounded", "overlap"],
+)
+def test_the_same_samples_are_kept_once(tmp_path, copy):
+    dataset = load_dataset(
+        write(tmp_path, labelled() | copy | {"inner/next.wav": wav(recording("inner", 2))}), rate=12e3
+    )
+    assert names_in(dataset) == ["healthy/a.wav", "inner/a.wav", "inner/next.wav", "outer/a.wav"]
+    assert "repeating the samples of another file: inner/z" in dataset.notes[0]
+
+
+def test_the_same_samples_cannot_be_two_classes(tmp_path):
+    with pytest.raises(InputError, match=r"inner/a\.wav and worn/b\.wav hold the same samples"):
+        load_dataset(write(tmp_path, labelled() | {"worn/b.wav": wav(recording("inner"))}))
+
+
+@given(st.integers(0, 5000), st.integers(256, 3000), st.floats(0.01, 100), st.floats(-10, 10))
+def test_any_excerpt_is_found_and_nothing_else(start, length, gain, offset):
+    whole, other = np.random.default_rng(start).normal(size=(2, 8000))
+    assert overlapping([other, gain * whole[start : start + length] + offset, whole]) == {(1, 2)}
+
+
+def test_two_recordings_of_a_steady_machine_are_not_taken_for_copies():
+    tone = np.sin(np.arange(20_000) / 3)
+    assert not overlapping(list(tone + np.random.default_rng(0).normal(0, 0.02, (2, len(tone)))))
+
+
+def test_a_full_table_makes_every_test_available(tmp_path):
+    files, rows = {}, ["file;class;rate;rpm;load;bearing;specimen", "junk.npy;;;;;;"]
+    for fault in ("inner", "outer"):
+        for specimen, speed, load in (("A", 1800.0, 0.0), ("B", 1800.0, 2.0), ("C", 1200.0, 0.0)):
+            name = f"{len(files)}.npy"
+            files[name] = npy(recording(fault, specimen=specimen, speed=speed, load=load))
+            rows.append(f"{name};{fault};12000;{speed};{load};6205;{fault} {specimen}")
+    dataset = load_dataset(write(tmp_path, files | {"junk.npy": npy(np.ones(9)), "recordings.csv": "\r\n".join(rows)}))
+    assert [why_unavailable(dataset, test) for test in TESTS] == [None] * len(TESTS)
+    assert dataset.sources[0].orders == FaultOrders.from_name("6205")
+    unseen = Experiment(dataset, "unseen-bearing")
+    for draw in unseen.split.draw(1, seed=0, number=0):
+        shots, asked = (
+            {unseen.sources[n].specimen for n in unseen.split.source_of[side]} for side in vars(draw).values()
+        )
+        assert len(asked) == 2 and not shots & asked
+    assert compare(dataset, methods=["recommended"], shots=1, draws=2).table["accuracy"].iloc[0] > 50
+
+
+def test_one_bearing_in_two_classes_is_left_out_whole(tmp_path):
+    specimens = {"healthy/1": "X", "healthy/2": "Y", "inner/1": "Y", "inner/2": "Z"}
+    files = {f"{name}.wav": wav(recording(name[:-2], int(name[-1]))) for name in specimens}
+    table = "file,specimen\n" + "".join(f"{name}.wav,{specimen}\n" for name, specimen in specimens.items())
+    dataset = load_dataset(write(tmp_path, files | {"recordings.csv": table}))
+    assert [source.size for source in dataset.sources] == ["X, Z", "Y", "Y", "X, Z"]
+
+
+def test_the_table_comes_back_as_it_was_downloaded():
+    rows = {
+        f"{label}.csv": Details(label, 12e3, 1797.5, 0.0, "inner=5.4, outer=3.6", "-z", "m/s²") for label in AWKWARD
+    }
+    text = to_csv(as_table(rows))
+    assert "\n=SUM" not in text
+    assert read_details(ListedFile("recordings.csv", lambda: text.encode("utf-8-sig"))) == rows
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("file;rate\ninner/a.wav;12,000", "not '12,000'"),
+        ("file,clas\ninner/a.wav,x", "its first line is 'file, clas'"),
+        ("file,bearing\ninner/a.wav,inner=5,outer=3", "put quotes round"),
+        ("file,bearing\ninner/a.wav,6999", "inner/a.wav: The bearing '6999'"),
+        ("file,rpm\ninner/a.wav,-5", "inner/a.wav: The shaft speed"),
+        ("", "needs the column file"),
+    ],
+)
+def test_a_slip_in_the_table_is_named(tmp_path, table, message):
+    with pytest.raises(InputError, match=message):
+        load_dataset(write(tmp_path, labelled() | {"recordings.csv": table}))
+
+
+@pytest.mark.parametrize("heading", ["class", "specimen"])
+def test_a_row_for_no_file_is_pointed_out(tmp_path, heading):
+    dataset = load_dataset(write(tmp_path, labelled() | {"recordings.csv": f"file,{heading}\niner/a.wav,x"}))
+    assert "'iner/a.wav', which names no one file" in dataset.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "cannot be opened"),
+        (b"time,acc\n1,2", "cannot be opened"),
+        (zipped(labelled())[:5000], "cut short"),
+        (zipped({"photo.jpg": b"x"}), "holds no recordings"),
+        (zipped(labelled("inner", "outer"), zipfile.ZIP_BZIP2), "zip it again with Deflate"),
+        (zipped(labelled("inner")), "At least two classes"),
+    ],
+    ids=["empty", "text", "truncated", "no recordings", "bzip2", "one class"],
+)
+def test_a_bad_zip_gets_one_sentence(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        load_dataset(write(tmp_path, {"rig.zip": content}) / "rig.zip")
+
+
+def test_a_zip_of_too_many_files_is_refused():
+    with pytest.raises(InputError, match="more than 5,000 files"):
+        zip_entries(zipped(dict.fromkeys(map(str, range(MAX_MEMBERS + 1)), b""), zipfile.ZIP_STORED), "many.zip", 1e9)
+
+
+@pytest.mark.parametrize("honest", [True, False])
+def test_a_zip_is_never_unpacked_past_the_limit(honest):
+    size = 30_000_000
+    content = zipped({"big.csv": bytes(size)})
+    content = content if honest else content.replace(size.to_bytes(4, "little"), (1000).to_bytes(4, "little"))
+    tracemalloc.start()
+    with pytest.raises(InputError, match=r"unpacks to 30 MB, past the limit of 1\.0 MB" if honest else "damaged"):
+        zip_entries(content, "big.zip", 1e6)[0].fetch()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e6
+
+
+def test_one_huge_file_in_a_zip_is_refused_unread():
+    content = zipped({"big.csv": bytes(1234)}).replace((1234).to_bytes(4, "little"), (3 * 10**9).to_bytes(4, "little"))
+    with pytest.raises(InputError, match="past the limit of 2,000 MB for one file"):
+        zip_entries(content, "big.zip", 4e9)[0].fetch()
+
+
+def test_a_folder_past_the_limit_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"more than the limit of 0\.5 MB"):
+        load_dataset(write(tmp_path, labelled()), limit=500_000)
+
+
+@given(st.data())
+def test_a_damaged_zip_gives_its_true_content_or_a_sentence(data):
+    content = bytearray(zipped({"a.csv": b"1\n2\n3\n" * 9, "b.csv": b"1\n2\n3\n" * 9}))
+    for _ in range(2):
+        content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
+    try:
+        members = {entry.fetch() for entry in zip_entries(bytes(content), "rig.zip", 1e6)}
+    except InputError as error:
+        assert "rig.zip" in str(error)
+    else:
+        assert members == {b"1\n2\n3\n" * 9}

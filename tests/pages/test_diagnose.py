@@ -1,0 +1,220 @@
+"""The Diagnose page and the upload view, in a real browser."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from scipy.io import savemat
+
+from bearing_core import KnowledgeBase, read_recording
+from bearing_core.cli import main
+from pages.uploads.limits import FULL_VISITORS
+from tests.support.browser import errors_on, serving, settle, visit, visitor
+from tests.support.own_rig import AWKWARD, labelled, npy, recording, wav, write, zipped
+
+BUILDING = "diagnose?tab=Build+a+knowledge+base"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("no-recordings"), "--server.maxUploadSize", "20") as running:
+        yield running
+
+
+@pytest.fixture
+def arrive(browser, server):
+    pages = []
+
+    def arrive(address):
+        pages.append(page := visitor(browser, viewport={"width": 1366, "height": 1600}))
+        visit(page, server.url + address)
+        return page
+
+    yield arrive
+    for page in pages:
+        assert errors_on(page) == []
+        page.context.close()
+
+
+def upload(page, key, files):
+    field = page.locator(f'[class*="st-key-upload-{key}"] input[type=file]').element_handle()
+    field.set_input_files([{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()])
+    page.wait_for_function("field => !field.isConnected", arg=field)  # the uploader is replaced once it has been read
+    settle(page)
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+    settle(page)
+
+
+def fill(page, label, text):
+    page.get_by_label(label, exact=True).and_(page.locator("input")).fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    return started.value.path().read_bytes()
+
+
+def type_class(page, row, text):
+    """The table is a canvas, so its cells are reached by keyboard."""
+    page.locator('[data-testid="stDataFrame"]').click(position={"x": 30, "y": 35 * row + 52})
+    for key in ("ArrowRight", "Enter"):
+        page.wait_for_timeout(300)
+        page.keyboard.press(key)
+    page.locator("#portal textarea").fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def text_of(page):
+    return page.locator('[data-testid="stMain"]').inner_text().replace("\u2060", "")
+
+
+def mat(samples):
+    content = io.BytesIO()
+    savemat(content, {"x": samples[:, None]})
+    return content.getvalue()
+
+
+def test_the_example_needs_no_recordings(arrive):
+    page = arrive("diagnose")
+    click(page, "Try an example")
+    assert all(words in text_of(page) for words in ("Inner 14 mil", "Unlike anything known", "Simulated data"))
+    assert page.locator(".js-plotly-plot").count() == 3
+
+
+def test_hit_sm_from_upload_to_another_browser_and_the_command_line(arrive, real_data, tmp_path, capsys):
+    known, unknown, truth = {}, {}, {}
+    for number, label in enumerate(("OR5", "IR2", "Normal", "IR8", "OR2", "IR5", "OR8")):
+        samples = read_recording(real_data / "hit-sm" / f"{label}_900.mat", rate=51_200).samples
+        known[f"r{number}.mat"], unknown[f"u{3 * number % 7}.mat"] = mat(samples[:98_304]), mat(samples[-65_536:])
+        truth |= {f"r{number}.mat": label, f"u{3 * number % 7}.mat": label}
+    rows = "".join(f"{name},{truth[name]}\n" for name in list(known)[1:])
+
+    teacher = arrive(BUILDING)
+    upload(teacher, "labelled", known | {"recordings.csv": f"file,class\n{rows}".encode()})
+    assert "does not state its sampling rate" in text_of(teacher)
+    fill(teacher, "Sampling rate (Hz)", "51200")
+    type_class(teacher, 0, "OR5")
+    click(teacher, "Build from “Your recordings”")
+    saved, table = download(teacher, "Save"), download(teacher, "Download the table")
+
+    colleague = arrive("diagnose")
+    upload(colleague, "base", {"rig.bkb": saved})
+    upload(colleague, "unknown", unknown)
+    for label, text in (("Sampling rate (Hz)", "51200"), ("Shaft speed (rpm)", "900"), ("Bearing", "6205")):
+        fill(colleague, label, text)
+    shown = [row.split("\t")[:2] for row in colleague.locator(".table tbody tr").all_inner_texts()]
+    assert shown == [[name, truth[name]] for name in sorted(unknown)]
+
+    folder, learnt = write(tmp_path / "known", known | {"recordings.csv": table}), tmp_path / "rig.bkb"
+    assert main(["learn", str(folder), "-o", str(learnt)]) == 0
+    assert learnt.read_bytes() == saved
+    capsys.readouterr()
+    facts = ["--rate", "51200", "--rpm", "900", "--bearing", "6205"]
+    assert main(["diagnose", str(write(tmp_path / "new", unknown)), "-k", str(learnt), *facts, "--json"]) == 0
+    printed, downloaded = json.loads(capsys.readouterr().out), json.loads(download(colleague, "JSON"))
+    assert [row | {"file": ""} for row in printed] == [row | {"file": ""} for row in downloaded]
+
+
+def test_one_visitors_upload_is_invisible_to_another_even_under_the_same_name(arrive):
+    first = arrive(BUILDING)
+    upload(first, "labelled", {"a.wav": wav(recording("healthy")), "b.wav": wav(recording("inner"))})
+    click(first, "Build from")
+
+    second = arrive("diagnose?" + first.url.partition("?")[2])
+    assert "dataset=own" in second.url
+    assert "recordings that are not here" in text_of(second)
+    assert "a.wav" not in second.content() and "A knowledge base of" not in text_of(second)
+
+    upload(second, "labelled", {"a.wav": wav(recording("inner")), "b.wav": wav(recording("healthy"))})
+    click(second, "Build from")
+    for page, fault, label in ((first, "inner", "b"), (second, "inner", "a")):
+        click(page, "Diagnose with it")
+        assert "pump.wav" not in page.content()
+        upload(page, "unknown", {"pump.wav": wav(recording(fault, 3))})
+        assert f"Knowledge base: {label}\n" in text_of(page)
+
+
+def test_the_room_of_a_visitor_who_left_is_given_back(browser, tmp_path):
+    large = {"a.npy": npy(np.random.default_rng(0).integers(-999, 999, 120_000, dtype=np.int16))}
+    with serving(tmp_path, "--server.maxUploadSize", "1", "--server.disconnectedSessionTTL", "5") as small:
+        pages = [visitor(browser) for _ in range(FULL_VISITORS + 1)]
+        for page in pages:
+            visit(page, small.url + "diagnose")
+            upload(page, "unknown", large)
+        assert "other visitors' uploads fill this server" in text_of(page)
+        pages.pop(0).context.close()
+        for _ in range(20):
+            upload(page, "unknown", large)
+            if "no room" not in text_of(page):
+                break
+        assert "a.npy does not state its sampling rate" in text_of(page)
+        for page in pages:
+            page.context.close()
+
+
+def test_bad_files_and_other_pages_lose_nothing_that_was_entered(arrive):
+    page = arrive(BUILDING)
+    upload(page, "labelled", {f"{fault}.npy": npy(recording(fault)) for fault in ("healthy", "inner")})
+    fill(page, "Sampling rate (Hz)", "12000")
+    type_class(page, 1, "worn")
+    click(page, "Build from")
+    saved = download(page, "Save")
+
+    bad = {"a.csv": b"", "cut.zip": zipped(labelled())[:900], "big.zip": zipped({"a.csv": bytes(30_000_000)})}
+    upload(page, "labelled", bad)
+    upload(page, "base", {"rig.bkb": saved[:-30]})
+    for sentence in (
+        "a.csv is empty",
+        "cut.zip cannot be opened",
+        "past the limit of 20 MB",
+        "rig.bkb cannot be opened",
+    ):
+        assert sentence in text_of(page)
+
+    click(page, "Features", "link")
+    assert "Your recordings" in text_of(page)
+    click(page, "Diagnose", "link")
+    click(page, "Build a knowledge base", "tab")
+    assert b"inner.npy,worn,12000" in download(page, "Download the table")
+    assert KnowledgeBase.from_bytes(download(page, "Save")).classes == ("healthy", "worn")
+
+
+def test_names_stay_text_on_every_page(arrive):
+    faults = dict(zip(AWKWARD, ("healthy", "inner", "outer", "ball"), strict=True))
+    page = arrive(BUILDING)
+
+    def check():
+        main = page.locator('[data-testid="stMain"]')
+        assert errors_on(page) == []
+        assert main.locator('img[src="x"], a[href="a"]').count() == 0
+        assert not {"bold", "b", "x"} & set(
+            main.locator("strong, b, tspan[style*=bold], .katex annotation").all_text_contents()
+        )
+
+    upload(page, "labelled", {f"{label}.wav": wav(recording(fault)) for label, fault in faults.items()})
+    click(page, "Build from")
+    check()
+    click(page, "Diagnose with it")
+    upload(page, "unknown", {f"{label}.wav": wav(recording(fault, 3)) for label, fault in faults.items()})
+    assert [row.split("\t")[1] for row in page.locator(".table tbody tr").all_inner_texts()] == list(AWKWARD)
+    assert f"Knowledge base: {AWKWARD[0]}" in text_of(page)
+    check()
+    for title in ("Datasets", "Features", "Knowledge base", "Compare"):
+        click(page, title, "link")
+        check()
+
+
+def test_an_open_question_is_pointed_out_beside_the_build_button(arrive):
+    page = arrive(BUILDING)
+    upload(page, "labelled", {f"{fault}.npy": npy(recording(fault)) for fault in ("inner", "outer")})
+    assert page.get_by_text("cannot be chosen yet").count() == 1
+    fill(page, "Sampling rate (Hz)", "12000")
+    assert page.get_by_text("cannot be chosen yet").count() == 0
