@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bearing_core.data.readers import open_file, read_recording
-from bearing_core.data.readers import source as source_module
+from bearing_core.data.readers import input_file, open_file, read_recording
 from bearing_core.errors import InputError
 
 SIGNAL = np.random.default_rng(0).normal(size=200).round(4)
@@ -250,7 +249,7 @@ def test_blank_cells_never_shift_the_other_samples(blanks, timed):
 def test_where_blocks_end_makes_no_difference(size, encoding):
     text = ("acc\n" + COLUMN * 10).replace("\n", "\r\n").replace("-", "−")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(source_module, "BLOCK_BYTES", size)
+        patch.setattr(input_file, "BLOCK_BYTES", size)
         np.testing.assert_array_equal(read(text.encode(encoding), rate=1).samples, np.tile(SIGNAL, 10))
 
 
