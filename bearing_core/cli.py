@@ -1,6 +1,8 @@
 """The `bearing-lab` command. It imports only the command that was asked for, so help appears at once."""
 
 import argparse
+import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -17,7 +19,26 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows redirects in a code page, which lacks most letters
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        try:
+            return _run(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        for stream in (sys.stdout, sys.stderr):  # or Python would fail to flush them as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return 0
+    except (InputError, OSError) as error:
+        print(f"bearing-lab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="bearing-lab",
         usage="bearing-lab [--folder FOLDER] [Streamlit options]\n       bearing-lab COMMAND [options]",
@@ -27,26 +48,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         allow_abbrev=False,
     )
     parser.add_argument("--folder", help="offer this folder of labelled recordings to every visitor")
-    try:
-        if not words or (words[0].startswith("-") and not {"-h", "--help"} & set(words)):
-            from bearing_core.commands.serve import serve
+    if not words or (words[0].startswith("-") and not {"-h", "--help"} & set(words)):
+        from bearing_core.commands.serve import serve
 
-            arguments, streamlit_options = parser.parse_known_args(words)
-            return serve(arguments.folder, streamlit_options)
+        arguments, streamlit_options = parser.parse_known_args(words)
+        return serve(arguments.folder, streamlit_options)
 
-        commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="bearing-lab", required=True)
-        for name, purpose in COMMANDS.items():
-            command_parser = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
-            if name == words[0]:
-                command = import_module(f"bearing_core.commands.{name}")
-                command.add_arguments(command_parser)
-        arguments = parser.parse_args(words)
-        return command.run(arguments)
-    except (InputError, OSError) as error:
-        print(f"bearing-lab: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="bearing-lab", required=True)
+    for name, purpose in COMMANDS.items():
+        command_parser = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        if name == words[0]:
+            command = import_module(f"bearing_core.commands.{name}")
+            command.add_arguments(command_parser)
+    arguments = parser.parse_args(words)
+    return command.run(arguments)
 
 
 if __name__ == "__main__":
