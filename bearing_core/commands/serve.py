@@ -5,9 +5,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bearing_core.commands.warm_up import warming_up
+from streamlit.web.cli import main
+from threadpoolctl import threadpool_limits
 
-FOLDER_VARIABLE = "BEARING_LAB_FOLDER"
+import bearing_core.plots.scores  # noqa: F401 (every slow library, before visitors' threads can race to import it)
+from bearing_core.data.loading import FOLDER_VARIABLE, load_dataset
 
 
 def app_path() -> Path:
@@ -19,13 +21,8 @@ def app_path() -> Path:
 
 def serve(folder: str | None, streamlit_options: Sequence[str]) -> int:
     if folder:
-        from bearing_core.data.loading import load_dataset
-
         os.environ[FOLDER_VARIABLE] = str(Path(folder).resolve())
         load_dataset(Path(folder))  # so that the host hears of a bad folder, and not the visitors
-
-    from streamlit.web.cli import main
-
-    warming_up()
+    threadpool_limits(1)  # our matrices are small: several BLAS threads per visitor would only fight over the cores
     sys.argv = ["bearing-lab", "run", str(app_path()), *streamlit_options]
     return main(prog_name="bearing-lab")

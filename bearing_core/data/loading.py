@@ -10,6 +10,8 @@ from bearing_core.data.dataset import Dataset
 from bearing_core.data.public.builtin import BUILTIN, load_builtin
 from bearing_core.errors import InputError
 
+FOLDER_VARIABLE = "BEARING_LAB_FOLDER"  # names the folder that a server offers to every visitor
+
 
 def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
     """A built-in data set by name, with the options `classes`, `load`, `speed`, `sensor` and `window`; or a folder.

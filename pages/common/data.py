@@ -7,9 +7,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from bearing_core.commands.serve import FOLDER_VARIABLE
 from bearing_core.data.dataset import Dataset
-from bearing_core.data.loading import default_dataset_name, load_dataset
+from bearing_core.data.loading import FOLDER_VARIABLE, default_dataset_name, load_dataset
 from bearing_core.data.public.builtin import BUILTIN, load_builtin
 from bearing_core.data.public.catalogue import Record
 from bearing_core.errors import InputError

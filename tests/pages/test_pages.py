@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy.io import wavfile
 
 from bearing_core import compare, load_dataset
-from bearing_core.commands.serve import FOLDER_VARIABLE
+from bearing_core.data.loading import FOLDER_VARIABLE
 from bearing_core.data.public.simulation import SimulatedRun, simulate
 from bearing_core.evaluation.lessons import LESSONS
 from bearing_core.evaluation.splits import TESTS
