@@ -15,8 +15,7 @@ from bearing_core.errors import InputError
 from pages.common import state
 from pages.common.settings import FOLDER, OWN, Settings
 from pages.common.text import as_typed, counted
-
-OWN_DATASET = "own-dataset"  # in the visitor's session, and nowhere else
+from pages.uploads.visitor import this_visitor
 
 
 def offered() -> dict[str, str]:
@@ -24,7 +23,7 @@ def offered() -> dict[str, str]:
     titles = {name: row.title for name, row in BUILTIN.items()}
     if os.environ.get(FOLDER_VARIABLE):
         titles[FOLDER] = "This server's recordings"
-    if OWN_DATASET in st.session_state:
+    if this_visitor().dataset:
         titles[OWN] = "Your recordings"
     return titles
 
@@ -46,7 +45,7 @@ def dataset_for(settings: Settings) -> Dataset:
             "until it is closed or reloaded."
         )
     if settings.dataset not in BUILTIN:
-        own = st.session_state[OWN_DATASET] if settings.dataset == OWN else _hosted(os.environ[FOLDER_VARIABLE])
+        own = (settings.dataset == OWN and this_visitor().dataset) or _hosted(os.environ[FOLDER_VARIABLE])
         return (
             replace(own, window=settings.window, options={**own.options, "window": settings.window})
             if settings.window

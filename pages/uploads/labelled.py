@@ -1,6 +1,7 @@
 """A visitor's labelled recordings, from upload to a data set that every page can use."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -11,33 +12,35 @@ from bearing_core.plots.signals import waveform_figure
 from bearing_core.plots.style import ACCENT
 from bearing_core.tables import to_csv
 from pages.common import state
-from pages.common.data import OWN_DATASET, first_choice
+from pages.common.data import first_choice
 from pages.common.output import CHART_CONFIG
 from pages.common.settings import OWN
 from pages.common.text import as_typed, counted
 from pages.uploads.limits import visitor_limit
 from pages.uploads.visitor import Visitor, this_visitor
-from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, shelf_uploader, signal_inputs, warn
+from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, signal_inputs, uploader, warn
 
 KEY = "labelled"
 
 
 def own_data() -> None:
     visitor = this_visitor()
-    shelf = visitor.labelled
-    shelf_uploader("Labelled recordings: many files, or a zip with one folder per class", KEY, shelf)
-    if not shelf.uploads:
+    batch = visitor.labelled
+    uploader(
+        "Labelled recordings: many files, or a zip with one folder per class", KEY, partial(visitor.receive, batch)
+    )
+    if not batch.uploads:
         _publish(visitor, [])
         st.caption(
             "Classes are proposed from folder or file names, and you can change them. You need at least two. "
-            f"There is room for {megabytes(visitor_limit())}, kept until you close or reload this browser tab."
+            f"You can upload {megabytes(visitor_limit())}, kept until you close or reload this browser tab."
         )
         return
     with st.container(horizontal=True):
-        defaults = signal_inputs(KEY, shelf).over(machine_inputs(KEY))
+        defaults = signal_inputs(KEY, batch).over(machine_inputs(KEY))
     with visitor.lock:
-        files = visitor.files(shelf, defaults)
-    file_table(KEY, shelf, files, COLUMNS)
+        files = visitor.files(batch, defaults)
+    file_table(KEY, batch, files, COLUMNS)
     _publish(visitor, files)
     _outcome(visitor, files)
     _preview(visitor, files)
@@ -45,18 +48,13 @@ def own_data() -> None:
 
 def _publish(visitor: Visitor, files: list[OwnFile]) -> None:
     """A new data set is chosen at once, and the page starts again so that all of it shows that one."""
+    before, settings = visitor.dataset, state.current()
     with visitor.lock:
         visitor.build_dataset(files)
-    if st.session_state.get(OWN_DATASET) is visitor.dataset:
+    if visitor.dataset is before:
         return
-    settings = state.current()
-    if visitor.dataset:
-        state.adopt(settings.with_dataset(OWN))
-        st.session_state[OWN_DATASET] = visitor.dataset
-    else:
-        if settings.dataset == OWN:
-            state.adopt(settings.with_dataset(first_choice()))
-        del st.session_state[OWN_DATASET]
+    if visitor.dataset or settings.dataset == OWN:
+        state.adopt(settings.with_dataset(OWN if visitor.dataset else first_choice()))
     st.rerun()
 
 

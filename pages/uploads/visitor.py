@@ -1,6 +1,8 @@
-"""What one visitor has uploaded. It lives in their session, so it goes when they go."""
+"""What one visitor has uploaded. It is kept in memory until an hour after they last used it."""
 
 import hashlib
+import math
+import secrets
 import threading
 import time
 from collections import defaultdict
@@ -10,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import streamlit as st
+from cachetools import TTLCache
 
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.readers import FileContents
@@ -21,14 +24,17 @@ from bearing_core.data.user.table import Details, is_table, match_rows, read_det
 from bearing_core.diagnosis.files import FileDiagnosis
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.errors import InputError
-from pages.uploads.limits import NoRoom, Share, bytes_of, visitor_limit
+from pages.uploads.cleanup import close_when_abandoned
+from pages.uploads.limits import LimitReached, bytes_of, check_limits, visitor_limit
 
-MAX_UPLOADS = 300  # files on one shelf
+MAX_UPLOADS = 300  # labelled files, and as many unknown ones
 READING_SECONDS = 60  # of processor time, for one upload
 FOLDER_NAME = "my-recordings"  # what exported code calls the folder in which these files would lie
 
 # One file is unpacked at a time, so that what reading needs for a moment is needed once.
 _UNPACKING = threading.Lock()
+_COUNTING = threading.Lock()
+VISITORS: "TTLCache[str, Visitor]" = TTLCache(math.inf, ttl=3600)
 
 
 @dataclass(eq=False)
@@ -74,7 +80,7 @@ class Visitor:
         self.findings: WeakKeyDictionary[OwnFile, FileDiagnosis] = WeakKeyDictionary()
         self.turns: defaultdict[str, int] = defaultdict(int)  # per uploader
         self.refusals: dict[str, list[str]] = {}  # per uploader
-        self.share = Share()
+        self.held = 0  # bytes
         self._dataset_files: list[OwnFile] = []
         self._memo_bytes = 0
 
@@ -90,60 +96,63 @@ class Visitor:
             yield from (shot.samples for shot in base.shots)
 
     def recount(self) -> None:
-        self.share.held = bytes_of(self._arrays()) + self._memo_bytes
+        self.held = bytes_of(self._arrays()) + self._memo_bytes
 
     def claim(self, what: str, arrays: Iterable[np.ndarray], extra: int = 0) -> None:
-        """Counts `arrays` as the visitor's, if there is room for them."""
-        self.share.grow_to(bytes_of([*self._arrays(), *arrays]) + self._memo_bytes + extra, what)
+        """Counts `arrays` as the visitor's, if the limits allow."""
+        wanted = bytes_of([*self._arrays(), *arrays]) + self._memo_bytes + extra
+        with _COUNTING:
+            check_limits(what, wanted, sum(other.held for other in VISITORS.values() if other is not self))
+            self.held = wanted
 
-    def receive(self, shelf: UploadedFiles, uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[str]:
-        """Puts files, zips and tables on a shelf, and names each file before reading it."""
+    def receive(self, batch: UploadedFiles, uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[str]:
+        """Adds files, zips and tables to a batch, and names each file before reading it."""
         deadline = time.thread_time() + READING_SECONDS
         try:
             for entry in _entries(uploads, refusals):
                 yield entry.name
                 if time.thread_time() > deadline:
-                    raise NoRoom(f"Reading is taking long, so it stopped at {entry.name} to leave room for others.")
+                    raise LimitReached(f"Reading is taking long, so it stopped at {entry.name} to let others work.")
                 try:
-                    self._shelve(shelf, entry)
-                except NoRoom:
+                    self._add(batch, entry)
+                except LimitReached:
                     raise
                 except InputError as error:
                     refusals.append(str(error))
-        except NoRoom as error:
+        except LimitReached as error:
             refusals.append(f"{error} Any files after it were not read.")
-        rows, waiting = match_rows(shelf.listed, shelf.uploads)
-        shelf.stated |= {name: row.over(shelf.stated.get(name, Details())) for name, row in rows.items()}
-        shelf.listed = {name: shelf.listed[name] for name in waiting[-MAX_UPLOADS:]}
-        shelf.edition += 1
+        rows, waiting = match_rows(batch.listed, batch.uploads)
+        batch.stated |= {name: row.over(batch.stated.get(name, Details())) for name, row in rows.items()}
+        batch.listed = {name: batch.listed[name] for name in waiting[-MAX_UPLOADS:]}
+        batch.edition += 1
 
-    def _shelve(self, shelf: UploadedFiles, entry: ListedFile) -> None:
+    def _add(self, batch: UploadedFiles, entry: ListedFile) -> None:
         if is_table(entry.name):
-            shelf.listed |= read_details(entry)
+            batch.listed |= read_details(entry)
             return
-        if len(shelf.uploads) >= MAX_UPLOADS:
-            raise NoRoom(f"There is no room for {entry.name}: this page keeps {MAX_UPLOADS} files at most.")
+        if len(batch.uploads) >= MAX_UPLOADS:
+            raise LimitReached(f"{entry.name} is one too many: this page keeps {MAX_UPLOADS} files at most.")
         with _UNPACKING:
             content = entry.fetch()
             assert isinstance(content, bytes)
             digest = hashlib.sha256(content).digest()
-            name = shelf.name_for(entry.name, digest)
-            if name in shelf.uploads and shelf.uploads[name].digest == digest:
+            name = batch.name_for(entry.name, digest)
+            if name in batch.uploads and batch.uploads[name].digest == digest:
                 return
             contents = open_entry(ListedFile(name, lambda: content), visitor_limit())
             if isinstance(contents, FileContents):
                 self.claim(name, (channel.samples for channel in contents.channels))
-            shelf.uploads[name] = Upload(digest, contents)
+            batch.uploads[name] = Upload(digest, contents)
 
-    def files(self, shelf: UploadedFiles, defaults: Details) -> list[OwnFile]:
-        """The shelf's files as now understood. One whose details are unchanged stays the same object."""
-        names = sorted(shelf.uploads, key=natural_order)
-        readable = [name for name in names if is_recording(shelf.uploads[name].contents)]
-        proposed = propose_classes(readable) if shelf is self.labelled else {}
+    def files(self, batch: UploadedFiles, defaults: Details) -> list[OwnFile]:
+        """The batch's files as now understood. One whose details are unchanged stays the same object."""
+        names = sorted(batch.uploads, key=natural_order)
+        readable = [name for name in names if is_recording(batch.uploads[name].contents)]
+        proposed = propose_classes(readable) if batch is self.labelled else {}
         files = []
         for name in names:
-            upload = shelf.uploads[name]
-            asked = shelf.stated.get(name, Details()).over(Details(proposed.get(name))), defaults
+            upload = batch.uploads[name]
+            asked = batch.stated.get(name, Details()).over(Details(proposed.get(name))), defaults
             if not upload.file or upload.asked != asked:
                 upload.file = None
                 upload.file, upload.asked = self._understood(name, upload.contents, *asked), asked
@@ -157,7 +166,7 @@ class Visitor:
             try:
                 if not any(file.recording.samples is channel.samples for channel in contents.channels):
                     self.claim(name, [file.recording.samples])  # a copy, with its gaps filled in
-            except NoRoom as error:
+            except LimitReached as error:
                 return OwnFile(name, file.details, problem=str(error))
         return file
 
@@ -174,7 +183,7 @@ class Visitor:
             self.dataset, self._memo_bytes = dataset, memo
         except InputError as error:
             self.dataset_problem = str(error)
-            if isinstance(error, NoRoom):
+            if isinstance(error, LimitReached):
                 self._dataset_files = []  # so that it is tried again
         self.recount()
 
@@ -186,7 +195,7 @@ class Visitor:
             try:
                 if base:
                     self.claim("the knowledge base", ())
-            except NoRoom:
+            except LimitReached:
                 self.previous_base, self.base = before
                 raise
             self.findings.clear()
@@ -212,6 +221,8 @@ def _entries(uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Itera
 
 
 def this_visitor() -> Visitor:
-    if "visitor" not in st.session_state:
-        st.session_state["visitor"] = Visitor()
-    return st.session_state["visitor"]
+    close_when_abandoned()
+    token = st.session_state.setdefault("visitor", secrets.token_hex(16))
+    with _COUNTING:
+        VISITORS[token] = visitor = VISITORS.get(token) or Visitor()
+    return visitor

@@ -1,13 +1,10 @@
 """The widgets through which a visitor's files come in and are described."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.typing import UploadedFile
 
 from bearing_core.data.bearings import GEOMETRIES
 from bearing_core.data.readers import SUFFIXES, FileContents
@@ -18,6 +15,7 @@ from bearing_core.data.user.folders import LONGEST_LABEL
 from bearing_core.data.user.table import Details, as_table
 from bearing_core.errors import InputError
 from pages.common.text import as_typed
+from pages.uploads.cleanup import release
 from pages.uploads.visitor import UploadedFiles, this_visitor
 
 Take = Callable[[list[tuple[str, bytes]], list[str]], Iterator[str]]
@@ -51,22 +49,10 @@ def uploader(label: str, key: str, take: Take, *, many: bool = True, help: str =
                     status.caption(f":material/hourglass_top: Reading {as_typed(name)}")
             finally:
                 deque(reading, maxlen=0)  # a click elsewhere ends this run, but must not lose the remaining files
-                _release(uploads)
+                for upload in uploads:
+                    release(upload)
         st.rerun()
     warn(visitor.refusals.get(key, ()))
-
-
-def _release(uploads: Iterable[UploadedFile]) -> None:
-    """Streamlit would keep the raw files until the visitor leaves. Its own chat input frees them this way."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        for upload in uploads:
-            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
-            upload.close()
-
-
-def shelf_uploader(label: str, key: str, shelf: UploadedFiles) -> None:
-    uploader(label, key, partial(this_visitor().receive, shelf))
 
 
 def warn(messages: Sequence[str]) -> None:
@@ -77,8 +63,8 @@ def warn(messages: Sequence[str]) -> None:
         st.warning("  \n".join(lines), icon=":material/warning:")
 
 
-def _channels(shelf: UploadedFiles, *, least: int) -> list[str]:
-    readable = (upload.contents for upload in shelf.uploads.values() if isinstance(upload.contents, FileContents))
+def _channels(batch: UploadedFiles, *, least: int) -> list[str]:
+    readable = (upload.contents for upload in batch.uploads.values() if isinstance(upload.contents, FileContents))
     names = (channel.name for contents in readable if len(contents.channels) >= least for channel in contents.channels)
     return list(dict.fromkeys(names))[:MOST_CHANNELS]
 
@@ -91,11 +77,11 @@ def _number(label: str, key: str, name: str) -> float | None:
     return st.number_input(label, 0.001, 1e8, None, 100.0, "%g", placeholder="From the file", **_kept(key, name))
 
 
-def signal_inputs(key: str, shelf: UploadedFiles) -> Details:
+def signal_inputs(key: str, batch: UploadedFiles) -> Details:
     """The rate, unit and channel of every file that does not say its own."""
     rate = _number("Sampling rate (Hz)", key, "rate")
     unit = st.selectbox("Unit", ACCELERATION, index=None, placeholder="From the file", **_kept(key, "unit"))
-    channels = _channels(shelf, least=2)
+    channels = _channels(batch, least=2)
     channel = st.selectbox("Channel", channels, index=None, **_kept(key, "channel")) if channels else None
     return Details(rate=rate, unit=unit, channel=channel)
 
@@ -111,13 +97,13 @@ def machine_inputs(key: str) -> Details:
         return details
 
 
-def file_table(key: str, shelf: UploadedFiles, files: Sequence[OwnFile], columns: Sequence[str]) -> None:
-    """Edits go straight to the shelf, where they outlast the widget."""
-    editor, names = f"{key}-table-{shelf.edition}", [file.name for file in files]
+def file_table(key: str, batch: UploadedFiles, files: Sequence[OwnFile], columns: Sequence[str]) -> None:
+    """Edits go straight to the batch, where they outlast the widget."""
+    editor, names = f"{key}-table-{batch.edition}", [file.name for file in files]
 
     def keep_edits() -> None:
         for row, cells in st.session_state[editor]["edited_rows"].items():
-            shelf.stated[names[row]] = shelf.stated.get(names[row], Details()).with_cells(cells)
+            batch.stated[names[row]] = batch.stated.get(names[row], Details()).with_cells(cells)
 
     config = st.column_config
     text = partial(config.TextColumn, max_chars=MOST_TYPED)
@@ -134,17 +120,17 @@ def file_table(key: str, shelf: UploadedFiles, files: Sequence[OwnFile], columns
             "rpm": config.NumberColumn("Speed (rpm)", min_value=0.001, format="plain"),
             "load": config.NumberColumn("Load", format="plain", help="In any one unit."),
             "bearing": text("Bearing", help=BEARING_HELP),
-            "channel": config.SelectboxColumn("Channel", options=_channels(shelf, least=1)),
+            "channel": config.SelectboxColumn("Channel", options=_channels(batch, least=1)),
             "unit": text("Unit", help="Such as g or m/s2."),
             "specimen": text("Specimen", help="Which physical bearing this is, for the test on unseen bearings."),
         },
     )
-    if shelf.listed:
-        first, more = next(iter(shelf.listed)), f" and {len(shelf.listed) - 1} more" * (len(shelf.listed) > 1)
+    if batch.listed:
+        first, more = next(iter(batch.listed)), f" and {len(batch.listed) - 1} more" * (len(batch.listed) > 1)
         st.caption(f"Your table also lists {as_typed(first)}{more}, which no one file here answers to.")
 
 
-def remove_buttons(key: str, shelf: UploadedFiles, name: str) -> None:
-    st.button("Remove this file", key=f"{key}-remove", on_click=shelf.remove, args=(name,), icon=":material/close:")
-    with st.popover("Remove all", key=f"{key}-clearing-{shelf.edition}"):
-        st.button("Yes, remove every file", key=f"{key}-clear", on_click=shelf.remove, args=tuple(shelf.uploads))
+def remove_buttons(key: str, batch: UploadedFiles, name: str) -> None:
+    st.button("Remove this file", key=f"{key}-remove", on_click=batch.remove, args=(name,), icon=":material/close:")
+    with st.popover("Remove all", key=f"{key}-clearing-{batch.edition}"):
+        st.button("Yes, remove every file", key=f"{key}-clear", on_click=batch.remove, args=tuple(batch.uploads))

@@ -3,13 +3,11 @@
 import io
 import json
 
-import numpy as np
 import pytest
 from scipy.io import savemat
 
 from bearing_core import KnowledgeBase, read_recording
 from bearing_core.cli import main
-from pages.uploads.limits import FULL_VISITORS
 from tests.support.browser import errors_on, serving, settle, visit, visitor
 from tests.support.own_rig import AWKWARD, labelled, npy, recording, wav, write, zipped
 
@@ -140,24 +138,6 @@ def test_one_visitors_upload_is_invisible_to_another_even_under_the_same_name(ar
         assert "pump.wav" not in page.content()
         upload(page, "unknown", {"pump.wav": wav(recording(fault, 3))})
         assert f"Knowledge base: {label}\n" in text_of(page)
-
-
-def test_the_room_of_a_visitor_who_left_is_given_back(browser, tmp_path):
-    large = {"a.npy": npy(np.random.default_rng(0).integers(-999, 999, 120_000, dtype=np.int16))}
-    with serving(tmp_path, "--server.maxUploadSize", "1", "--server.disconnectedSessionTTL", "5") as small:
-        pages = [visitor(browser) for _ in range(FULL_VISITORS + 1)]
-        for page in pages:
-            visit(page, small.url + "diagnose")
-            upload(page, "unknown", large)
-        assert "other visitors' uploads fill this server" in text_of(page)
-        pages.pop(0).context.close()
-        for _ in range(20):
-            upload(page, "unknown", large)
-            if "no room" not in text_of(page):
-                break
-        assert "a.npy does not state its sampling rate" in text_of(page)
-        for page in pages:
-            page.context.close()
 
 
 def test_bad_files_and_other_pages_lose_nothing_that_was_entered(arrive):

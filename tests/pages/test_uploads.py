@@ -7,7 +7,7 @@ import pytest
 from bearing_core import KnowledgeBase
 from bearing_core.data.user.table import Details
 from pages.uploads import limits
-from pages.uploads.limits import FULL_VISITORS, NoRoom
+from pages.uploads.limits import FULL_VISITORS, LimitReached
 from pages.uploads.visitor import Visitor
 from tests.support.own_rig import labelled, npy, recording, wav, zipped
 
@@ -17,7 +17,7 @@ LIMIT = 1_000_000
 @pytest.fixture(autouse=True)
 def small_server(monkeypatch):
     monkeypatch.setattr(limits.st, "get_option", {"server.maxUploadSize": 1}.get)
-    monkeypatch.setattr(limits, "_SHARES", weakref.WeakSet())
+    monkeypatch.setattr("pages.uploads.visitor.VISITORS", {})
 
 
 def upload(visitor, files):
@@ -38,8 +38,8 @@ def classes_of(visitor):
 def test_a_visitor_is_bounded_by_unpacked_size_across_uploads():
     visitor = Visitor()
     assert not upload(visitor, {"a.npy": noise(600_000)})
-    assert "no room for b.npy: unpacked, your uploads would take 1.2 MB" in upload(visitor, {"b.npy": noise(600_000)})
-    assert (list(visitor.labelled.uploads), visitor.share.held) == (["a.npy"], 600_000)
+    assert "no memory for b.npy: unpacked, your uploads would take 1.2 MB" in upload(visitor, {"b.npy": noise(600_000)})
+    assert (list(visitor.labelled.uploads), visitor.held) == (["a.npy"], 600_000)
 
 
 def test_removing_a_file_makes_room():
@@ -64,7 +64,7 @@ def test_resampled_copies_count_too():
         upload(visitor, {"a.wav": wav(samples[0]), "b.wav": wav(samples[1], rate)})
         visitor.build_dataset(visitor.files(visitor.labelled, Details()))
     assert same.dataset and not mixed.dataset
-    assert "no room for the data set" in mixed.dataset_problem
+    assert "no memory for the data set" in mixed.dataset_problem
 
 
 def test_a_knowledge_base_without_room_leaves_the_one_before_and_its_undo():
@@ -75,16 +75,17 @@ def test_a_knowledge_base_without_room_leaves_the_one_before_and_its_undo():
     visitor = Visitor()
     visitor.adopt(first)
     visitor.adopt(second)
-    with pytest.raises(NoRoom):
+    with pytest.raises(LimitReached):
         visitor.adopt(large)
     assert (visitor.previous_base, visitor.base) == (first, second)
 
 
-def test_a_full_server_refuses_kindly_until_someone_leaves():
-    present = [Visitor() for _ in range(FULL_VISITORS)]
-    assert not any(upload(visitor, {"a.npy": noise(950_000)}) for visitor in present)
+def test_a_full_server_refuses_kindly_until_someone_leaves(monkeypatch):
+    present = {number: Visitor() for number in range(FULL_VISITORS)}
+    monkeypatch.setattr("pages.uploads.visitor.VISITORS", present)
+    assert not any(upload(visitor, {"a.npy": noise(950_000)}) for visitor in present.values())
     late = Visitor()
-    assert "try again in a few minutes" in upload(late, {"a.npy": noise(950_000)})
+    assert "again in a few minutes" in upload(late, {"a.npy": noise(950_000)})
     del present[0]
     assert not upload(late, {"a.npy": noise(950_000)})
 

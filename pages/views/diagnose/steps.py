@@ -1,6 +1,7 @@
 """The three steps to a diagnosis, and the example."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -11,7 +12,7 @@ from bearing_core.diagnosis.files import FileDiagnosis, examine
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from pages.common.text import as_typed
 from pages.uploads.visitor import Visitor, this_visitor
-from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, shelf_uploader, signal_inputs
+from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, signal_inputs, uploader
 from pages.views.diagnose.build import BUILD_TAB, SHOWING_EXAMPLE, change, describe, go_to, open_saved, show_refusal
 from pages.views.diagnose.results import show_findings
 
@@ -37,8 +38,8 @@ def diagnose() -> None:
         return
 
     visitor = this_visitor()
-    shelf = visitor.unknown
-    if not shelf.uploads:
+    batch = visitor.unknown
+    if not batch.uploads:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Try an example", type="primary", on_click=_show_example, args=(True,), icon=":material/play_arrow:"
@@ -47,9 +48,9 @@ def diagnose() -> None:
     first, second, third = st.columns(3, border=True)
     with first:
         st.markdown("**1. What to diagnose**")
-        shelf_uploader("Recordings, or a zip of them", KEY, shelf)
+        uploader("Recordings, or a zip of them", KEY, partial(visitor.receive, batch))
         with st.container(horizontal=True):
-            signal = signal_inputs(KEY, shelf) if shelf.uploads else Details()
+            signal = signal_inputs(KEY, batch) if batch.uploads else Details()
     with second:
         st.markdown("**2. Labelled examples**, to name a class")
         _knowledge_base(visitor)
@@ -59,16 +60,16 @@ def diagnose() -> None:
             defaults = signal.over(machine_inputs(KEY))
         st.caption("Either step 2 or step 3 is enough. With both, each answer checks the other.")
     with visitor.lock:
-        files = visitor.files(shelf, defaults)
+        files = visitor.files(batch, defaults)
     if not files:
         return
 
     with st.expander("Rate, speed, bearing or channel for single files"):
-        file_table(KEY, shelf, files, ("rate", "rpm", "bearing", "channel", "unit"))
+        file_table(KEY, batch, files, ("rate", "rpm", "bearing", "channel", "unit"))
     chosen = show_findings(_findings(visitor, files), visitor.base, key=KEY)
     with st.container(horizontal=True):
         _teach(visitor, files[chosen])
-        remove_buttons(KEY, shelf, files[chosen].name)
+        remove_buttons(KEY, batch, files[chosen].name)
     show_refusal()
 
 

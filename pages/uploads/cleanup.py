@@ -1,0 +1,31 @@
+"""Freeing what Streamlit would keep. It documents no way to, so pyproject.toml pins its minor version for this file."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
+
+
+def release(upload: UploadedFile) -> None:
+    """The raw file would stay for as long as the tab is open."""
+    context: Any = get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
+    upload.close()
+
+
+def _close_later(session: str) -> None:
+    with suppress(RuntimeError):  # only a disconnection calls this on the server's event loop
+        server, seconds = get_instance(), st.get_option("server.disconnectedSessionTTL") - 2
+        asyncio.get_running_loop().call_later(
+            seconds, lambda: server.is_active_session(session) or server.close_session(session)
+        )
+
+
+@st.cache_resource(scope="session", on_release=_close_later, show_spinner=False)
+def close_when_abandoned() -> str:
+    """A session that merely expires leaves its download buttons behind, and with them all that they refer to."""
+    return getattr(get_script_run_ctx(), "session_id", "")
