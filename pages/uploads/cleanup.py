@@ -9,20 +9,22 @@ from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
+from bearing_core.data.user.archive import LONGEST_NAME, printable
 
-def release(upload: UploadedFile) -> None:
-    """The raw file would stay for as long as the tab is open."""
+
+def taken(upload: UploadedFile) -> tuple[str, bytes]:
+    """An upload's name and content. Streamlit's own copy would stay for as long as the tab is open."""
     context: Any = get_script_run_ctx()
     context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
-    upload.close()
+    with upload:
+        return printable(upload.name[-LONGEST_NAME:]), upload.getvalue()
 
 
 def _close_later(session: str) -> None:
     with suppress(RuntimeError):  # only a disconnection calls this on the server's event loop
-        server, seconds = get_instance(), st.get_option("server.disconnectedSessionTTL") - 2
-        asyncio.get_running_loop().call_later(
-            seconds, lambda: server.is_active_session(session) or server.close_session(session)
-        )
+        server, loop = get_instance(), asyncio.get_running_loop()
+        seconds = st.get_option("server.disconnectedSessionTTL") - 2  # once expired, it can no longer be closed
+        loop.call_later(seconds, lambda: server.is_active_session(session) or server.close_session(session))
 
 
 @st.cache_resource(scope="session", on_release=_close_later, show_spinner=False)

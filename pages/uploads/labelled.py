@@ -26,9 +26,7 @@ KEY = "labelled"
 def own_data() -> None:
     visitor = this_visitor()
     batch = visitor.labelled
-    uploader(
-        "Labelled recordings: many files, or a zip with one folder per class", KEY, partial(visitor.receive, batch)
-    )
+    uploader("Labelled recordings, or a zip with one folder per class", KEY, partial(visitor.receive, batch))
     if not batch.uploads:
         _publish(visitor, [])
         st.caption(

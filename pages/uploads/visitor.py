@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
@@ -105,33 +105,29 @@ class Visitor:
             check_limits(what, wanted, sum(other.held for other in VISITORS.values() if other is not self))
             self.held = wanted
 
-    def receive(self, batch: UploadedFiles, uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[str]:
-        """Adds files, zips and tables to a batch, and names each file before reading it."""
+    def receive(self, batch: UploadedFiles, uploads: Iterable[tuple[str, bytes]]) -> list[str]:
+        """Adds files, zips and tables to a batch. Gives the reason for each one that it refused."""
+        refusals: list[str] = []
         deadline = time.thread_time() + READING_SECONDS
-        try:
-            for entry in _entries(uploads, refusals):
-                yield entry.name
-                if time.thread_time() > deadline:
-                    raise LimitReached(f"Reading is taking long, so it stopped at {entry.name} to let others work.")
-                try:
-                    self._add(batch, entry)
-                except LimitReached:
-                    raise
-                except InputError as error:
-                    refusals.append(str(error))
-        except LimitReached as error:
-            refusals.append(f"{error} Any files after it were not read.")
+        for entry in _entries(uploads, refusals):
+            try:
+                self._add(batch, entry, deadline)
+            except InputError as error:
+                refusals.append(str(error))
         rows, waiting = match_rows(batch.listed, batch.uploads)
         batch.stated |= {name: row.over(batch.stated.get(name, Details())) for name, row in rows.items()}
         batch.listed = {name: batch.listed[name] for name in waiting[-MAX_UPLOADS:]}
         batch.edition += 1
+        return refusals
 
-    def _add(self, batch: UploadedFiles, entry: ListedFile) -> None:
+    def _add(self, batch: UploadedFiles, entry: ListedFile, deadline: float) -> None:
         if is_table(entry.name):
             batch.listed |= read_details(entry)
             return
         if len(batch.uploads) >= MAX_UPLOADS:
             raise LimitReached(f"{entry.name} is one too many: this page keeps {MAX_UPLOADS} files at most.")
+        if time.thread_time() > deadline:
+            raise LimitReached(f"{entry.name} was not read, as the files before it took too long. Upload it again.")
         with _UNPACKING:
             content = entry.fetch()
             assert isinstance(content, bytes)
@@ -162,12 +158,10 @@ class Visitor:
 
     def _understood(self, name: str, contents: FileContents | str, stated: Details, defaults: Details) -> OwnFile:
         file = understand(name, contents, stated, defaults)
-        if file.recording and isinstance(contents, FileContents):
-            try:
-                if not any(file.recording.samples is channel.samples for channel in contents.channels):
-                    self.claim(name, [file.recording.samples])  # a copy, with its gaps filled in
-            except LimitReached as error:
-                return OwnFile(name, file.details, problem=str(error))
+        try:
+            self.claim(name, [file.recording.samples] if file.recording else [])  # a copy, if gaps were filled in
+        except LimitReached as error:
+            return OwnFile(name, file.details, problem=str(error))
         return file
 
     def build_dataset(self, files: list[OwnFile]) -> None:
@@ -187,22 +181,20 @@ class Visitor:
                 self._dataset_files = []  # so that it is tried again
         self.recount()
 
-    def adopt(self, base: KnowledgeBase | None) -> None:
-        """The one before is kept, so that a slip can be undone."""
-        with self.lock:
-            before = self.previous_base, self.base
-            self.previous_base, self.base = self.base, base
-            try:
-                if base:
-                    self.claim("the knowledge base", ())
-            except LimitReached:
-                self.previous_base, self.base = before
-                raise
-            self.findings.clear()
+    def change(self, make: Callable[[], KnowledgeBase | None]) -> list[str]:
+        """The knowledge base before is kept, so that a slip can be undone. If the change is refused, both stay."""
+        try:
+            base = make()
+            self.claim("the knowledge base", (shot.samples for shot in (base.shots if base else ())))
+        except InputError as error:
+            return [str(error)]
+        self.previous_base, self.base, self.findings = self.base, base, WeakKeyDictionary()
+        return []
 
-    def open_base(self, name: str, content: bytes) -> None:
+    def open_base(self, uploads: Iterable[tuple[str, bytes]]) -> list[str]:
+        ((name, content),) = uploads
         with _UNPACKING:
-            self.adopt(KnowledgeBase.from_bytes(content, name=name, limit=visitor_limit()).fitted())
+            return self.change(lambda: KnowledgeBase.from_bytes(content, name=name, limit=visitor_limit()).fitted())
 
 
 def _entries(uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[ListedFile]:

@@ -1,7 +1,6 @@
 """The widgets through which a visitor's files come in and are described."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -9,16 +8,15 @@ import streamlit as st
 from bearing_core.data.bearings import GEOMETRIES
 from bearing_core.data.readers import SUFFIXES, FileContents
 from bearing_core.data.units import ACCELERATION
-from bearing_core.data.user.archive import LONGEST_NAME, printable
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.folders import LONGEST_LABEL
 from bearing_core.data.user.table import Details, as_table
 from bearing_core.errors import InputError
 from pages.common.text import as_typed
-from pages.uploads.cleanup import release
+from pages.uploads.cleanup import taken
 from pages.uploads.visitor import UploadedFiles, this_visitor
 
-Take = Callable[[list[tuple[str, bytes]], list[str]], Iterator[str]]
+Take = Callable[[Iterable[tuple[str, bytes]]], list[str]]  # gives what it refused
 
 FILE_TYPES = f"Files ending in {', '.join(SUFFIXES)}, or zips of them. Nobody else on this server can see them."
 BEARING_HELP = (
@@ -34,23 +32,11 @@ MOST_TYPED = 200
 def uploader(label: str, key: str, take: Take, *, many: bool = True, help: str = FILE_TYPES) -> None:
     """Hands uploads to `take` and empties itself, since Streamlit would forget them on another page."""
     visitor = this_visitor()
-    with visitor.lock:
-        turn = visitor.turns[key]
-    chosen = st.file_uploader(label, accept_multiple_files=many, key=f"upload-{key}-{turn}", help=help)
+    chosen = st.file_uploader(label, accept_multiple_files=many, key=f"upload-{key}-{visitor.turns[key]}", help=help)
     if chosen:
-        uploads = chosen if isinstance(chosen, list) else [chosen]
-        status = st.empty()
-        with visitor.lock:
+        with st.spinner("Reading", show_time=True), visitor.lock:
             visitor.turns[key] += 1
-            refusals = visitor.refusals[key] = []
-            reading = take([(printable(file.name[-LONGEST_NAME:]), file.getvalue()) for file in uploads], refusals)
-            try:
-                for name in reading:
-                    status.caption(f":material/hourglass_top: Reading {as_typed(name)}")
-            finally:
-                deque(reading, maxlen=0)  # a click elsewhere ends this run, but must not lose the remaining files
-                for upload in uploads:
-                    release(upload)
+            visitor.refusals[key] = take([*map(taken, chosen if isinstance(chosen, list) else [chosen])])
         st.rerun()
     warn(visitor.refusals.get(key, ()))
 

@@ -7,7 +7,7 @@ import pytest
 from bearing_core import KnowledgeBase
 from bearing_core.data.user.table import Details
 from pages.uploads import limits
-from pages.uploads.limits import FULL_VISITORS, LimitReached
+from pages.uploads.limits import FULL_VISITORS
 from pages.uploads.visitor import Visitor
 from tests.support.own_rig import labelled, npy, recording, wav, zipped
 
@@ -21,9 +21,7 @@ def small_server(monkeypatch):
 
 
 def upload(visitor, files):
-    refusals = []
-    list(visitor.receive(visitor.labelled, files.items(), refusals))
-    return " ".join(refusals)
+    return " ".join(visitor.receive(visitor.labelled, files.items()))
 
 
 def noise(size, seed=0):
@@ -73,10 +71,7 @@ def test_a_knowledge_base_without_room_leaves_the_one_before_and_its_undo():
         for n in (1, 2, 40)
     )
     visitor = Visitor()
-    visitor.adopt(first)
-    visitor.adopt(second)
-    with pytest.raises(LimitReached):
-        visitor.adopt(large)
+    assert [bool(visitor.change(lambda base=base: base)) for base in (first, second, large)] == [False, False, True]
     assert (visitor.previous_base, visitor.base) == (first, second)
 
 

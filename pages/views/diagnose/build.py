@@ -1,6 +1,6 @@
 """Building a knowledge base, keeping it, and changing it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
@@ -18,10 +18,10 @@ from pages.common.settings import MAX_SHOTS
 from pages.common.text import as_typed, counted
 from pages.uploads.labelled import own_data
 from pages.uploads.visitor import this_visitor
-from pages.uploads.widgets import uploader, warn
+from pages.uploads.widgets import uploader
 
 TAB, DIAGNOSE_TAB, BUILD_TAB = "tab", "Diagnose", "Build a knowledge base"
-REFUSAL, SHOWING_EXAMPLE = "knowledge-base-refusal", "showing-example"
+SHOWING_EXAMPLE = "showing-example"
 
 
 def go_to(tab: str) -> None:
@@ -29,30 +29,13 @@ def go_to(tab: str) -> None:
 
 
 def change(make: Callable[[], KnowledgeBase | None]) -> None:
-    """For callbacks. If the change is refused, the knowledge base stays as it was."""
-    try:
-        this_visitor().adopt(make())
-    except InputError as error:
-        st.session_state[REFUSAL] = str(error)
-
-
-def show_refusal() -> None:
-    if refusal := st.session_state.pop(REFUSAL, None):
-        warn([refusal])
+    with (visitor := this_visitor()).lock:
+        visitor.refusals["base"] = visitor.change(make)
 
 
 def open_saved(label: str) -> None:
-    visitor = this_visitor()
-
-    def take(uploads: list[tuple[str, bytes]], refusals: list[str]) -> Iterator[str]:
-        for name, content in uploads:
-            yield name
-            try:
-                visitor.open_base(name, content)
-            except InputError as error:
-                refusals.append(str(error))
-
-    uploader(label, "base", take, many=False, help=f"A {SUFFIX} file, saved from this page or by `bearing-lab learn`.")
+    about = f"A {SUFFIX} file, saved from this page or by `bearing-lab learn`."
+    uploader(label, "base", this_visitor().open_base, many=False, help=about)
 
 
 def describe(base: KnowledgeBase) -> None:
@@ -72,7 +55,6 @@ def build() -> None:
         _choose_shots()
     with keeping:
         st.subheader("3. Keep it", anchor=False)
-        show_refusal()
         _keep()
 
 

@@ -12,8 +12,8 @@ from bearing_core.diagnosis.files import FileDiagnosis, examine
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from pages.common.text import as_typed
 from pages.uploads.visitor import Visitor, this_visitor
-from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, signal_inputs, uploader
-from pages.views.diagnose.build import BUILD_TAB, SHOWING_EXAMPLE, change, describe, go_to, open_saved, show_refusal
+from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, signal_inputs, uploader, warn
+from pages.views.diagnose.build import BUILD_TAB, SHOWING_EXAMPLE, change, describe, go_to, open_saved
 from pages.views.diagnose.results import show_findings
 
 KEY = "unknown"
@@ -70,7 +70,7 @@ def diagnose() -> None:
     with st.container(horizontal=True):
         _teach(visitor, files[chosen])
         remove_buttons(KEY, batch, files[chosen].name)
-    show_refusal()
+    warn(visitor.refusals.get("base", ()) if visitor.base else ())
 
 
 def _knowledge_base(visitor: Visitor) -> None:
@@ -83,16 +83,13 @@ def _knowledge_base(visitor: Visitor) -> None:
 
 
 def _findings(visitor: Visitor, files: Sequence[OwnFile]) -> list[FileDiagnosis]:
-    status, findings = st.empty(), []
+    status, known, base = st.empty(), visitor.findings, visitor.base
     for done, file in enumerate(files):
-        if file not in visitor.findings:
+        if file not in known:
             status.progress(done / len(files), f"Diagnosing {as_typed(file.name)}")
-        with visitor.lock:
-            if file not in visitor.findings:
-                visitor.findings[file] = examine(file, visitor.base)
-            findings.append(visitor.findings[file])
+            known[file] = examine(file, base)
     status.empty()
-    return findings
+    return [known[file] for file in files]
 
 
 def _teach(visitor: Visitor, file: OwnFile) -> None:
