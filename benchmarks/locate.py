@@ -11,7 +11,8 @@ import numpy as np
 from bearing_core import FaultOrders, InputError, compare, load_dataset, locate_fault, read_recording
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import GEOMETRIES, PARTS
-from bearing_core.data.public.catalogue import HEALTHY, RIG_TITLES, SENSORS, catalogue, data_folder
+from bearing_core.data.public.catalogue import HEALTHY, data_folder
+from bearing_core.data.public.rigs import BUILTIN, CWRU
 from bearing_core.data.recording import Recording
 from bearing_core.features.rhythm import Rhythm
 from benchmarks.timing import best_seconds
@@ -34,17 +35,17 @@ class Case:
 
 def real_cases(sensor: str = "DE") -> Iterator[Case]:
     """Every recording in the data folder. The drive-end sensor stands for the one at the damaged bearing."""
-    for rig in RIG_TITLES if sensor == "DE" else ["cwru"]:
-        for record in catalogue(rig).values():
+    for rig in ["cwru", "hit-sm"] if sensor == "DE" else ["cwru"]:
+        for record in BUILTIN[rig].records.values():
             try:
-                recording = record.read("FE" if sensor == "DE" and record.bearing == "6203" else sensor)
+                recording = record.read(None if sensor == "DE" else sensor)
             except InputError:  # not downloaded, or recorded without this sensor
                 continue
-            if record.location == HEALTHY:
+            if record.part == HEALTHY:
                 yield Case("Healthy", recording, record.rpm, record.bearing, None)
             else:
                 group = GROUPS[record.grade[:1]] if rig == "cwru" else CLEAR
-                yield Case(group, recording, record.rpm, record.bearing, record.location)
+                yield Case(group, recording, record.rpm, record.bearing, record.part)
     if sensor == "DE":
         for path in sorted((data_folder() / "mfpt").glob("*RaceFault*.mat")):
             yield Case(CLEAR, read_recording(path), MFPT_RPM, "MFPT", path.name[:5].lower())
@@ -89,8 +90,8 @@ def real_recordings() -> None:
         for case in real_cases(sensor):
             if case.bearing == "6205":
                 samples = case.recording.samples
-                tables[f"CWRU, {SENSORS[sensor]} sensor"][case.group][judged(case, samples)] += 1
-                sound = Case(SENSORS[sensor], case.recording, case.rpm, "6203", None)
+                tables[f"CWRU, {CWRU.sensors[sensor].title} sensor"][case.group][judged(case, samples)] += 1
+                sound = Case(CWRU.sensors[sensor].title, case.recording, case.rpm, "6203", None)
                 tables["CWRU, asked about the sound fan-end bearing"][sound.group][judged(sound, samples)] += 1
     for title, tallies in tables.items():
         show(title, tallies)

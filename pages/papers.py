@@ -1,6 +1,6 @@
 import streamlit as st
 
-from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.papers import PAPERS
 from pages.common import state
 from pages.common.controls import draw_controls

@@ -5,7 +5,7 @@ import json
 import sys
 
 from bearing_core.data.loading import default_dataset_name, load_dataset
-from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.comparison import FOUR_CLASSIFIERS, compare
 from bearing_core.evaluation.disturbances import NOISES, SIDES
 from bearing_core.evaluation.splits import TESTS

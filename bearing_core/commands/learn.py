@@ -7,7 +7,7 @@ from pathlib import Path
 from bearing_core.commands.file_options import FILE_OPTIONS, add_file_options, defaults_of
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.loading import load_dataset
-from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.data.user.files import files_in
 from bearing_core.data.user.folders import FOLDER_LIMIT, load_folder
 from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase

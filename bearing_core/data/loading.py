@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from bearing_core.data.dataset import Dataset
-from bearing_core.data.public.builtin import BUILTIN, load_builtin
+from bearing_core.data.public.builtin import load_builtin
+from bearing_core.data.public.rigs import BUILTIN, real_rigs
 from bearing_core.errors import InputError
 
 FOLDER_VARIABLE = "BEARING_LAB_FOLDER"  # names the folder that a server offers to every visitor
@@ -33,7 +34,7 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
 
 def default_dataset_name() -> str:
     """Real recordings when there are some, and otherwise the simulation."""
-    for name in ("cwru", "hit-sm"):
+    for name in real_rigs():
         try:
             load_builtin(name)
         except InputError:

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Bools
-from bearing_core.data.public.builtin import ELEVEN_CLASSES, HIT_SM_CLASSES
+from bearing_core.data.public.rigs import ELEVEN_CLASSES, HIT_SM_CLASSES
 
 Colours = Mapping[Any, str]
 

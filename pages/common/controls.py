@@ -3,8 +3,7 @@
 import streamlit as st
 
 from bearing_core.data.dataset import Dataset
-from bearing_core.data.public.builtin import BUILTIN
-from bearing_core.data.public.catalogue import SENSORS
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.disturbances import NOISES
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS, why_unavailable
@@ -35,9 +34,9 @@ def dataset_controls(settings: Settings) -> None:
             shown = [name for name in settings.classes or row.classes if name in row.all_classes]
             st.multiselect("Classes", row.all_classes, **bound("classes", shown))
             for name, label, choices, spell in (
-                ("load", "Load", row.loads, "{:g} hp".format),
+                ("load", "Load", row.loads, lambda load: f"{load:g} {row.load_unit}"),
                 ("speed", "Speed", row.speeds, "{:,.0f} rpm".format),
-                ("sensor", "Sensor", row.sensors, lambda code: SENSORS[code].capitalize()),
+                ("sensor", "Sensor", tuple(row.sensors), lambda code: row.sensors[code].title.capitalize()),
             ):
                 if choices:
                     value = getattr(settings, name) if getattr(settings, name) in choices else choices[0]

@@ -9,8 +9,9 @@ import streamlit as st
 
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.loading import FOLDER_VARIABLE, default_dataset_name, load_dataset
-from bearing_core.data.public.builtin import BUILTIN, load_builtin
+from bearing_core.data.public.builtin import load_builtin
 from bearing_core.data.public.catalogue import Record
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.errors import InputError
 from pages.common import state
 from pages.common.settings import FOLDER, OWN, Settings

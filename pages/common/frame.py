@@ -10,7 +10,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from bearing_core.data.dataset import Dataset
-from bearing_core.data.public.builtin import BUILTIN, NotDownloaded
+from bearing_core.data.public.builtin import NotDownloaded
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS

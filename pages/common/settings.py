@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from bearing_core.data.public.builtin import BUILTIN
-from bearing_core.data.public.catalogue import SENSORS
+from bearing_core.data.public.catalogue import Rig
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.comparison import FOUR_CLASSIFIERS
 from bearing_core.evaluation.disturbances import NOISES, SIDES, Disturbance
 from bearing_core.evaluation.lessons import LESSONS
@@ -92,13 +92,21 @@ def _gain(text: str) -> tuple[float, float]:
     return min(factors), max(factors)
 
 
-_ALL_CLASSES = {name for row in BUILTIN.values() for name in row.all_classes}
+def _of_any_rig(choices: Callable[[Rig], Collection[Any]]) -> Callable[[str], Any]:
+    return lambda text: _one_of([choice for rig in BUILTIN.values() for choice in choices(rig)])(text)
+
+
+def _classes(text: str) -> tuple[str, ...]:
+    known = {name for rig in BUILTIN.values() for name in rig.all_classes}
+    return _some_of(known, len(known))(text)
+
+
 PARSERS: dict[str, Callable[[str], Any]] = {
-    "dataset": _one_of([*BUILTIN, OWN, FOLDER]),
-    "classes": _some_of(_ALL_CLASSES, len(_ALL_CLASSES)),
-    "load": _one_of({load for row in BUILTIN.values() for load in row.loads}),
-    "speed": _one_of({speed for row in BUILTIN.values() for speed in row.speeds}),
-    "sensor": _one_of(SENSORS),
+    "dataset": lambda text: _one_of([*BUILTIN, OWN, FOLDER])(text),
+    "classes": _classes,
+    "load": _of_any_rig(lambda rig: rig.loads),
+    "speed": _of_any_rig(lambda rig: rig.speeds),
+    "sensor": _of_any_rig(lambda rig: rig.sensors),
     "window": _within(min(WINDOWS), max(WINDOWS), int),
     "features": _one_of(FEATURES),
     "classifier": _one_of(CLASSIFIERS),

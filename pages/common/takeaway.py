@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.export import as_command, as_python
 from bearing_core.evaluation.scores import Comparison
 from pages.common.frame import Lab

@@ -6,12 +6,12 @@ from scipy.signal import hilbert
 from bearing_core import FaultOrders, InputError, Recording, compare, load_dataset
 from bearing_core.data.loading import default_dataset_name
 from bearing_core.data.public.builtin import NotDownloaded
-from bearing_core.data.public.catalogue import catalogue
+from bearing_core.data.public.rigs import BUILTIN, CWRU
 from bearing_core.data.public.simulation import SimulatedRun, simulate
 
 
 def place(name, samples, **more):
-    record = catalogue("cwru")[name]
+    record = CWRU.records[name]
     record.path.parent.mkdir(parents=True, exist_ok=True)
     savemat(record.path, {**more, f"{record.variable}_DE_time": samples[:, None]})
     return record
@@ -22,7 +22,7 @@ def tone(hertz, rate, seconds=2):
 
 
 def test_the_catalogues_are_complete():
-    assert (len(catalogue("cwru")), len(catalogue("hit-sm"))) == (161, 21)
+    assert (len(CWRU.records), len(BUILTIN["hit-sm"].records)) == (161, 21)
 
 
 def test_an_empty_folder_opens_on_the_simulation_but_never_stands_in_for_real_data(no_recordings):
@@ -51,8 +51,8 @@ def test_a_damaged_file_costs_only_its_class(no_recordings):
 
 
 def test_a_file_that_also_holds_another_record_gives_its_own(no_recordings):
-    record = place("99", np.full(10, 99.0), X098_DE_time=np.full((10, 1), 98.0))
-    assert set(record.read().samples) == {99}
+    record = place("99", tone(750, 48_000), X098_DE_time=tone(500, 48_000)[:, None])
+    assert np.array_equal(record.read().samples, tone(750, 48_000))
 
 
 def test_a_replaced_file_is_read_afresh(no_recordings):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bearing_core import FaultOrders, InputError, locate_fault
 from bearing_core.data.bearings import PARTS
-from bearing_core.data.public.catalogue import catalogue
+from bearing_core.data.public.rigs import CWRU
 from benchmarks.locate import CLEAR, judged, real_cases
 from tests.support.impacts import Machine
 
@@ -213,5 +213,5 @@ def test_real_faults_are_named_and_none_wrongly(real_data):
 
 @pytest.mark.parametrize("name", ["171", "224"])
 def test_a_real_motors_beat_near_four_times_its_speed_is_no_ball_fault(real_data, name):
-    recording = catalogue("cwru")[name].read("BA")
+    recording = CWRU.records[name].read("BA")
     assert locate_fault(recording.samples, rate=recording.rate, rpm=1750, orders="6203").location is None

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from bearing_core import load_dataset
 from bearing_core.cli import main
-from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.features.multifractal import Multifractal
 from bearing_core.features.stable import AlphaStable
 from bearing_core.papers import PAPERS

@@ -1,20 +1,19 @@
-"""The data sets that come with the product, as one table."""
+"""From a rig and the options asked for to a data set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from dataclasses import replace
+from functools import cache, partial
 from itertools import product
+from typing import TypeVar
 
-from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.dataset import Dataset, Source
 from bearing_core.data.public import simulation
-from bearing_core.data.public.catalogue import HEALTHY, SENSORS, UNITS, Record, catalogue, class_name
+from bearing_core.data.public.catalogue import Record, Rig
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.errors import InputError
 from bearing_core.memo import SHARED
 
-ELEVEN_CLASSES = tuple(class_name(*fault) for fault in simulation.FAULTS)
-SEVEN_STATES = ("Healthy", *(class_name(part, size) for part in ("inner", "outer", "ball") for size in (7, 21)))
-HIT_SM_CLASSES = ("Healthy", *(class_name(part, arc, "°") for part in ("inner", "outer") for arc in (2, 5, 8)))
+T = TypeVar("T")
 
 
 class NotDownloaded(InputError):
@@ -23,59 +22,6 @@ class NotDownloaded(InputError):
             f"The recordings of “{BUILTIN[name].title}” that this needs are not downloaded yet: "
             f"run `bearing-lab fetch --dataset {name}`."
         )
-
-
-@dataclass(frozen=True)
-class Builtin:
-    """The first load, speed and sensor are the defaults. A set that is `as_published` has no options."""
-
-    title: str
-    rig: str
-    classes: tuple[str, ...]
-    rate: float = 12_000.0
-    window: int = 2048
-    loads: tuple[float, ...] = ()
-    speeds: tuple[float, ...] = ()
-    sensors: tuple[str, ...] = ()
-    max_windows: int = 50
-    max_queries: int | None = None
-    as_published: bool = False
-
-    @cached_property
-    def records(self) -> list[Record]:
-        """One record per class and condition. CWRU's 48 kHz repeats of faults are for browsing only."""
-        if self.rig == "simulated":
-            return []
-        records = [r for r in catalogue(self.rig).values() if r.rate == self.rate or r.label == "Healthy"]
-        return [r for r in records if r.label in self.classes and not r.load] if self.as_published else records
-
-    @cached_property
-    def all_classes(self) -> tuple[str, ...]:
-        if self.as_published or not self.records:
-            return self.classes
-        order = (HEALTHY, "inner", "ball", "outer")
-        records = sorted(self.records, key=lambda r: (r.bearing != "6205", order.index(r.location), r.size))
-        return tuple(dict.fromkeys(record.label for record in records))
-
-    def needed(self, classes: Sequence[str] | None = None) -> list[Record]:
-        """The records behind some classes. The default load comes first, so a download that breaks off is of use."""
-        records = [record for record in self.records if record.label in (classes or self.classes)]
-        return sorted(records, key=lambda record: record.load or 0)
-
-
-BUILTIN = {
-    "cwru": Builtin("CWRU", "cwru", ELEVEN_CLASSES, loads=(0.0, 1.0, 2.0, 3.0), sensors=tuple(SENSORS)),
-    "hit-sm": Builtin("HIT-SM", "hit-sm", HIT_SM_CLASSES, rate=51_200.0, window=8192, speeds=(900.0, 600.0, 1200.0)),
-    "simulated": Builtin(
-        "Simulated rig", "simulated", ELEVEN_CLASSES, loads=simulation.LOADS, speeds=simulation.SPEEDS
-    ),
-    "cwru-published-11": Builtin(
-        "CWRU as published, 11 classes", "cwru", ELEVEN_CLASSES, max_queries=40, as_published=True
-    ),
-    "cwru-published-7": Builtin(
-        "CWRU as published, 7 states", "cwru", SEVEN_STATES, window=6000, max_windows=20, as_published=True
-    ),
-}
 
 
 def load_builtin(
@@ -92,19 +38,15 @@ def load_builtin(
     options: dict[str, object] = {option: value for option, value in asked.items() if value is not None}
     if row.as_published and options:
         raise InputError(f"“{row.title}” is fixed by its paper; use the data set cwru to change {', '.join(options)}.")
-    for option, offered in (("load", row.loads), ("speed", row.speeds), ("sensor", row.sensors)):
-        if asked[option] is not None and asked[option] not in offered:
-            choice = f"choose from {', '.join(map(str, offered))}" if offered else "it has no such choice"
-            raise InputError(f"{row.title} has no {option} {asked[option]!r}: {choice}.")
+    load, speed = _chosen(row, "load", load, row.loads), _chosen(row, "speed", speed, row.speeds)
+    sensor = _chosen(row, "sensor", sensor, tuple(row.sensors))
     chosen = _chosen_classes(row, classes)
-    load = next(iter(row.loads), None) if load is None else load
-    speed = speed or next(iter(row.speeds), None)
 
     notes: list[str] = []
-    if row.rig == "simulated":
-        sources, related = _simulated_sources(chosen, load, speed)
+    if row.table:
+        sources, related = _recorded_sources(row, chosen, load, speed, sensor, notes)
     else:
-        sources, related = _recorded_sources(name, chosen, load, speed, sensor or "DE", notes)
+        sources, related = _simulated_sources(chosen, load, speed)
     if len(sources) < len(chosen):
         options["classes"] = [source.label for source in sources]  # so that a repeat elsewhere has the same classes
     if row.as_published:
@@ -121,15 +63,25 @@ def load_builtin(
         related=related,
         options=options,
         notes=tuple(notes),
-        unit=UNITS.get(row.rig),
-        simulated=row.rig == "simulated",
+        unit=row.unit,
+        simulated=not row.table,
         resampled=not row.as_published,
         max_windows=row.max_windows,
         max_queries=row.max_queries,
     )
 
 
-def _chosen_classes(row: Builtin, classes: Sequence[str] | None) -> tuple[str, ...]:
+def _chosen(row: Rig, option: str, asked: T | None, offered: Sequence[T]) -> T | None:
+    for choice in offered:
+        if asked in (None, choice) or str(asked).casefold() == str(choice).casefold():
+            return choice
+    if asked is None:
+        return None
+    choices = f"choose from {', '.join(map(str, offered))}" if offered else "it has no such choice"
+    raise InputError(f"{row.title} has no {option} {asked!r}: {choices}.")
+
+
+def _chosen_classes(row: Rig, classes: Sequence[str] | None) -> tuple[str, ...]:
     if classes is None:
         return row.classes
     wanted = {name.strip().lower(): name for name in ([classes] if isinstance(classes, str) else classes)}
@@ -166,7 +118,7 @@ def _simulated_sources(classes: Sequence[str], load: float | None, speed: float 
     return tuple(map(_simulated_source, runs)), tuple(map(_simulated_source, related))
 
 
-def record_source(record: Record, sensor: str = "DE") -> Source:
+def record_source(record: Record, sensor: str | None) -> Source:
     status = record.path.stat()
     return Source(
         f"Record {record.name}",
@@ -175,10 +127,10 @@ def record_source(record: Record, sensor: str = "DE") -> Source:
         partial(record.read, sensor),
         rpm=record.rpm,
         load=record.load,
-        orders=FaultOrders.from_name(record.bearing),
-        location=record.location,
-        # One bearing serves every load and, probably, every position of a fault size.
-        specimen=f"{record.bearing} {record.location} {record.size}",
+        orders=record.orders,
+        location=record.part,
+        # One physical bearing serves every condition of a fault size.
+        specimen=f"{record.bearing} {record.part} {record.size}",
         size=record.size,
     )
 
@@ -197,12 +149,11 @@ def unreadable(source: Source) -> str | None:
 
 
 def _recorded_sources(
-    name: str, classes: Sequence[str], load: float | None, speed: float | None, sensor: str, notes: list[str]
+    row: Rig, classes: Sequence[str], load: float | None, speed: float | None, sensor: str | None, notes: list[str]
 ) -> tuple[Sources, Sources]:
-    row = BUILTIN[name]
     sources, related, absent = [], [], []
     for record in sorted(row.needed(classes), key=lambda record: classes.index(record.label)):
-        at_home = load in (None, record.load) and speed in (None, record.rpm)
+        at_home = record.is_at(load, speed)
         if not record.present:
             absent += [record.label] * at_home
         elif not at_home:
@@ -212,7 +163,11 @@ def _recorded_sources(
         else:
             sources.append(source)
     if len(sources) < (len(classes) if row.as_published else 2):
-        raise NotDownloaded(name) if absent else InputError(" ".join(notes) or "Those classes have no such recordings.")
+        raise (
+            NotDownloaded(row.name)
+            if absent
+            else InputError(" ".join(notes) or "Those classes have no such recordings.")
+        )
     if absent:
         notes.append(f"Left out until downloaded: {', '.join(absent)}.")
     kept = {source.label for source in sources}

@@ -1,153 +1,169 @@
-"""The public recordings: what each one is, where it comes from, and where it is kept."""
+"""What a rig is: a table with one line per file, and one row that says where the files come from and how to cut them.
+
+docs/data.md describes the table's columns.
+"""
 
 import csv
 import os
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import quote
 
-import numpy as np
 import platformdirs
 
+from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
 from bearing_core.errors import InputError
 
 HEALTHY = "healthy"
-SENSORS = {"DE": "drive end", "FE": "fan end", "BA": "base plate"}
-RIG_TITLES = {"cwru": "CWRU", "hit-sm": "HIT-SM"}
-UNITS = {"cwru": "g", "simulated": "g"}  # HIT-SM's files state none
-ADDRESSES = {
-    "cwru": "https://engineering.case.edu/sites/default/files/",
-    "hit-sm": "https://raw.githubusercontent.com/hitwzc/Bearing-datasets/"
-    "12e46cd1b4a40f396c2bd6e245be5bafe18b1989/SpectraQuest%20MFS%20dataset/",
-}
-GRADES = {
-    "Y1": "clearly diagnosable",
-    "Y2": "diagnosable, though not in the textbook pattern",
-    "P1": "probably diagnosable",
-    "P2": "perhaps diagnosable",
-    "N1": "not diagnosable",
-}
 
 
 def data_folder() -> Path:
     return Path(os.environ.get("BEARING_LAB_DATA") or platformdirs.user_cache_dir("bearing-lab")).expanduser()
 
 
-def class_name(location: str, size: int, unit: str = " mil") -> str:
-    return "Healthy" if location == HEALTHY else f"{location.capitalize()} {size}{unit}"
+class Sensor(NamedTuple):
+    title: str
+    channel: str  # as the readers name it; "{variable}" stands for that column of the table
 
 
-@dataclass(frozen=True)
-class Record:
-    rig: str
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """The first load, speed and sensor are the defaults. Only the simulated rig has no table."""
+
     name: str
+    title: str
+    table: Path | None
+    classes: tuple[str, ...]  # those of the default data set
+    rate: float
+    window: int
+    address: str = ""
+    credit: str = ""
+    folder: str = ""  # inside the data folder, if not its name
+    suffix: str = ".mat"  # chooses the reader
+    bearing: str = ""  # a designation or a geometry, as `FaultOrders.parse` takes them
+    unit: str | None = None
+    loads: tuple[float, ...] = ()
+    load_unit: str = ""
+    speeds: tuple[float, ...] = ()
+    sensors: Mapping[str, Sensor] = field(default_factory=dict)
+    grades: Mapping[str, str] = field(default_factory=dict)  # what the table's grades mean
+    max_windows: int = 50
+    max_queries: int | None = None
+    as_published: bool = False  # fixed by a paper: no options, no other conditions, and no change of rate
+
+    @cached_property
+    def records(self) -> dict[str, "Record"]:
+        """Every line of the table, by name."""
+        if not self.table:
+            return {}
+        with self.table.open(encoding="utf-8-sig", newline="") as table:
+            return {record.name: record for record in map(self._record, csv.DictReader(table))}
+
+    def _record(self, line: dict[str, str]) -> "Record":
+        return Record(
+            self,
+            remote_path=line["file"],
+            label=line["class"],
+            part=line["part"] or None,
+            rpm=float(line["rpm"]),
+            rate=float(line["rate_hz"]),
+            bytes=int(line["bytes"]),
+            sha256=line["sha256"],
+            size=line.get("size", ""),
+            bearing=line.get("bearing") or self.bearing,
+            sensor=line.get("sensor") or next(iter(self.sensors), None),
+            load=float(line["load"]) if line.get("load") else None,
+            variable=line.get("variable", ""),
+            grade=line.get("grade", ""),
+            flaw=line.get("flaw", ""),
+        )
+
+    @cached_property
+    def all_classes(self) -> tuple[str, ...]:
+        labels = tuple(dict.fromkeys(record.label for record in self.records.values()))
+        return labels if labels and not self.as_published else self.classes
+
+    def needed(self, classes: Sequence[str] | None = None) -> list["Record"]:
+        """The records behind some classes."""
+        records = [record for record in self.records.values() if record.label in (classes or self.classes)]
+        # A class that was recorded at the data set's rate does without its repeats at other rates.
+        at_rate = {record.label for record in records if record.rate == self.rate}
+        records = [record for record in records if record.rate == self.rate or record.label not in at_rate]
+        records.sort(key=lambda record: record.load or 0)
+        return [record for record in records if not self.as_published or record.is_at(*self.default_condition)]
+
+    @property
+    def default_condition(self) -> tuple[float | None, float | None]:
+        return next(iter(self.loads), None), next(iter(self.speeds), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """One file of a rig."""
+
+    rig: Rig = field(repr=False)
+    remote_path: str  # below the rig's address
     label: str
-    location: str
-    size: int
-    rpm: float
+    part: str | None  # "healthy" or the damaged part; None where nobody knows
+    rpm: float  # nominal
     rate: float
     bytes: int
     sha256: str
-    bearing: str = "6205"
-    load: float | None = None
-    variable: str = ""
-    grade: str = ""
-    flaw: str = ""
+    size: str
+    bearing: str
+    sensor: str | None  # the one nearest to that bearing
+    load: float | None
+    variable: str
+    grade: str
+    flaw: str
+
+    @cached_property
+    def file(self) -> str:
+        return PurePosixPath(self.remote_path).name
 
     @property
-    def file(self) -> str:
-        return f"{self.name}.mat"
+    def name(self) -> str:
+        return self.file.removesuffix(self.rig.suffix)
 
     @property
     def path(self) -> Path:
-        return data_folder() / self.rig / self.file
+        return data_folder() / (self.rig.folder or self.rig.name) / self.file
 
     @property
     def url(self) -> str:
-        return ADDRESSES[self.rig] + self.file
+        return self.rig.address + quote(self.remote_path)
 
     @property
     def present(self) -> bool:
         return self.path.is_file()
 
-    def read(self, sensor: str = "DE") -> Recording:
-        """One channel. Any file that holds the expected variable is accepted: users' copies are often saved anew."""
-        from scipy.io import loadmat
+    @cached_property
+    def orders(self) -> FaultOrders | None:
+        return FaultOrders.parse(self.bearing) if self.bearing else None
 
-        title = f"{RIG_TITLES[self.rig]} {self.name}"
+    def is_at(self, load: float | None, speed: float | None) -> bool:
+        return load in (None, self.load) and speed in (None, self.rpm)
+
+    def read(self, sensor: str | None = None) -> Recording:
+        """One channel. Any file that holds it is accepted, whatever its checksum: copies are often saved anew."""
+        from bearing_core.data.readers import ChannelNeeded, open_file
+
+        rig, title = self.rig, f"{self.rig.title} {self.name}"
         if not self.present:
             raise InputError(f"{title} is not downloaded yet.")
-        signal, speed = f"{self.variable}_{sensor}_time", f"{self.variable}RPM"
+        sensor = sensor or self.sensor
+        where, channel = rig.sensors[sensor] if sensor else ("", "{variable}")
+        channel = channel.format(variable=self.variable)
         try:
-            with self.path.open("rb") as file:
-                variables = loadmat(file, variable_names=[signal, speed] if self.variable else None)
-            if not self.variable:
-                (signal,) = (name for name in variables if not name.startswith("__"))
-            samples = np.asarray(variables.get(signal, []), dtype=np.float64).ravel()
-            rpm = float(np.ravel(variables.get(speed, self.rpm))[0])
-        except Exception:  # a damaged MATLAB file can raise nearly anything
-            raise InputError(f"{self.file} is damaged or is not {title}: download it again.") from None
-        if not len(samples):
-            raise InputError(f"{self.file} holds no {SENSORS[sensor]} channel ({signal}).")
-        if not np.isfinite(samples).all():
-            raise InputError(f"{self.file} holds missing or infinite values: download it again.")
-        return Recording(
-            samples,
-            self.rate,
-            name=title,
-            channel=SENSORS[sensor] if self.variable else "",
-            unit=UNITS.get(self.rig),
-            rpm=rpm,
-            flaws=(self.flaw,) if self.flaw else (),
-        )
-
-
-def _cwru_record(row: dict[str, str]) -> Record:
-    location, size = row["location"].replace("none", HEALTHY), int(row["size_mils"])
-    label = class_name(location, size)
-    if row["position"] not in ("", "6"):
-        label += f" at {row['position']} o'clock"
-    if row["faulty_end"] == "FE":
-        label = f"Fan-end {label.lower()}"
-    return Record(
-        rig="cwru",
-        name=row["record"],
-        label=label,
-        location=location,
-        size=size,
-        rpm=float(row["nominal_rpm"]),
-        rate=float(row["rate_hz"]),
-        bytes=int(row["bytes"]),
-        sha256=row["sha256"],
-        bearing="6203" if row["faulty_end"] == "FE" else "6205",
-        load=float(row["load_hp"]),
-        variable=row["variable"],
-        grade=row["envelope_grade"],
-        flaw=row["recording_flaw"],
-    )
-
-
-def _hit_sm_record(row: dict[str, str]) -> Record:
-    location, size = row["location"].replace("none", HEALTHY), int(row["arc_degrees"])
-    return Record(
-        rig="hit-sm",
-        name=row["file"].removesuffix(".mat"),
-        label=class_name(location, size, "°"),
-        location=location,
-        size=size,
-        rpm=float(row["rpm"]),
-        rate=float(row["rate_hz"]),
-        bytes=int(row["bytes"]),
-        sha256=row["sha256"],
-    )
-
-
-@cache
-def catalogue(rig: str) -> dict[str, Record]:
-    """Every record of `cwru` or `hit-sm`, by name."""
-    if rig not in RIG_TITLES:
-        raise InputError(f"There is no catalogue {rig!r}; choose from {', '.join(RIG_TITLES)}.")
-    with (Path(__file__).parent / "tables" / f"{rig}-records.csv").open(encoding="utf-8") as table:
-        records = map(_cwru_record if rig == "cwru" else _hit_sm_record, csv.DictReader(table))
-        return {record.name: record for record in records}
+            contents = open_file(self.path.read_bytes(), name=self.name + rig.suffix)
+            recording = contents.recording(self.rate, channel or None)
+        except (InputError, OSError) as error:
+            if isinstance(error, ChannelNeeded) and sensor != self.sensor:
+                raise InputError(f"{self.file} holds no {where} channel ({channel}).") from None
+            raise InputError(f"{self.file} is damaged or is not {title}: download it again.") from error
+        flaws = (self.flaw,) if self.flaw else recording.flaws
+        return replace(recording, name=title, channel=where, unit=rig.unit, rpm=recording.rpm or self.rpm, flaws=flaws)

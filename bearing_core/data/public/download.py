@@ -30,7 +30,8 @@ def fetch(
 ) -> None:
     """Download the records that are missing or damaged. `progress` gets the record and the bytes done of all."""
     done = 0
-    for record in records:
+    # The default condition comes first, so that a download that breaks off is of use.
+    for record in sorted(records, key=lambda record: not record.is_at(*record.rig.default_condition)):
 
         def report(received: int, record: Record = record, before: int = done) -> None:
             progress(record, before + received)
@@ -41,7 +42,7 @@ def fetch(
         except (OSError, ValueError) as error:
             raise DownloadError(
                 f"Could not download {record.file}: {_cause(error)}. To place it by hand, save {record.url} "
-                f"in the folder “{record.rig}” inside the data folder."
+                f"in the folder “{record.path.parent.name}” inside the data folder."
             ) from error
         done += record.bytes
         progress(record, done)
@@ -59,15 +60,16 @@ def _fetch_one(record: Record, report: Callable[[int], None], timeout: float, re
         Path(output).chmod(0o644)  # temporary files are private, but a server's user must read what its admin fetched
 
     record.path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(record.path.with_suffix(".lock")):
+    with FileLock(record.path.with_name(f"{record.name}.lock")):
         if is_usable(record):  # someone else held the lock and fetched it
             return
         if record.present:
-            record.path.replace(record.path.with_suffix(".damaged"))
+            record.path.replace(record.path.with_name(f"{record.name}.damaged"))
         pooch.get_logger().setLevel("WARNING")
         pooch.create(
             path=record.path.parent,
-            base_url=record.url.removesuffix(record.file),
+            base_url="",
+            urls={record.file: record.url},
             registry={record.file: record.sha256},
             retry_if_failed=retries,
         ).fetch(record.file, downloader=stream)

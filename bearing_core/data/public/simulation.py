@@ -12,7 +12,7 @@ from scipy import fft
 
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import FaultOrders
-from bearing_core.data.public.catalogue import HEALTHY, class_name
+from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import Recording
 
 RATE = 12_000.0
@@ -35,6 +35,10 @@ IMPACT_RMS = {HEALTHY: 0.0, "inner": 0.11, "outer": 0.14, "ball": 0.07}
 ROLLING_RMS, SENSOR_RMS, SHAFT_RMS = 0.05, 0.02, 0.02
 SLIP = 0.008
 SPEED_DROP_PER_HP = 0.012
+
+
+def class_name(location: str, size: int) -> str:
+    return "Healthy" if location == HEALTHY else f"{location.capitalize()} {size} mil"
 
 
 @dataclass(frozen=True)

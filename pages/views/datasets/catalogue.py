@@ -3,17 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from bearing_core.data.public.catalogue import GRADES, RIG_TITLES, Record
-from bearing_core.data.public.catalogue import catalogue as records_of
+from bearing_core.data.public.catalogue import Record
+from bearing_core.data.public.rigs import real_rigs
 from pages.common.data import download_button
 from pages.common.frame import Lab
-
-CREDITS = {
-    "cwru": "Recorded by the Case Western Reserve University Bearing Data Center. Grades and flaws are as published by "
-    "Smith and Randall (2015): " + "; ".join(f"{grade} {meaning}" for grade, meaning in GRADES.items()) + ".",
-    "hit-sm": "Recorded at the Harbin Institute of Technology on a SpectraQuest rig. A fault's size is its arc.",
-}
-FILTERS = {"cwru": ("Part", "Load (hp)", "Rate (kHz)", "Grade"), "hit-sm": ("Part", "Speed (rpm)")}
 
 
 def classes(lab: Lab) -> None:
@@ -40,31 +33,33 @@ def _row(record: Record) -> dict[str, object]:
     return {
         "Record": record.name,
         "Class": record.label,
-        "Part": record.location,
-        "Load (hp)": record.load,
+        "Part": record.part or "unknown",
+        f"Load ({record.rig.load_unit})": record.load,
         "Speed (rpm)": record.rpm,
         "Rate (kHz)": record.rate / 1000,
-        "Grade": record.grade or "none",
-        "Known flaw": record.flaw,
+        "Grade": (record.grade or "none") if record.rig.grades else None,
+        "Known flaw": record.flaw or None,
         "Downloaded": record.present,
     }
 
 
 def catalogue(lab: Lab) -> None:
-    default = "hit-sm" if lab.settings.dataset == "hit-sm" else "cwru"
-    rig = st.segmented_control("Rig", RIG_TITLES, default=default, required=True, format_func=RIG_TITLES.__getitem__)
-    records = records_of(rig)
-    table = shown = pd.DataFrame(map(_row, records.values())).dropna(axis="columns", how="all")
-    for column, name in zip(st.columns(len(FILTERS[rig])), FILTERS[rig], strict=True):
+    rigs = real_rigs()
+    default = lab.settings.dataset if lab.settings.dataset in rigs else next(iter(rigs))
+    rig = rigs[st.segmented_control("Rig", rigs, default=default, required=True, format_func=lambda n: rigs[n].title)]
+    table = shown = pd.DataFrame(map(_row, rig.records.values())).dropna(axis="columns", how="all")
+    filters = [name for name in table.columns[2:-1] if name != "Known flaw" and table[name].nunique() > 1]
+    for column, name in zip(st.columns(len(filters) or 1), filters, strict=False):
         choices = sorted(set(table[name]))
         wanted = column.multiselect(
             name,
             choices,
             format_func=lambda value: str(value).removesuffix(".0"),
             placeholder="Any",
-            key=f"{rig}-{name}",
+            key=f"{rig.name}-{name}",
         )
         shown = shown[shown[name].isin(wanted or choices)]
-    st.dataframe(shown, hide_index=True)
-    st.caption(f"{len(shown)} of {len(table)} records. {CREDITS[rig]}")
-    download_button([records[name] for name in shown["Record"]], "Download those that are missing")
+    st.dataframe(shown, hide_index=True, placeholder="")
+    grades = "".join(f" {grade}: {meaning}." for grade, meaning in rig.grades.items())
+    st.caption(f"{len(shown)} of {len(table)} records. {rig.credit}{grades}")
+    download_button([rig.records[name] for name in shown["Record"]], "Download those that are missing")

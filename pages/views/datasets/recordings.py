@@ -7,8 +7,9 @@ import streamlit as st
 
 from bearing_core.data.audio import as_wav
 from bearing_core.data.dataset import Source
-from bearing_core.data.public.builtin import BUILTIN, record_source
-from bearing_core.data.public.catalogue import GRADES, RIG_TITLES, Record, catalogue
+from bearing_core.data.public.builtin import record_source
+from bearing_core.data.public.catalogue import Record
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.data.recording import Recording
 from bearing_core.diagnosis.locate import locate_fault
 from bearing_core.errors import InputError
@@ -39,18 +40,18 @@ class ShownRecording:
         if not self.record:
             return f"{self.source.label} · {self.source.name}"
         record = self.record
-        condition = f"{record.rpm:,.0f} rpm" if record.load is None else f"{record.load:g} hp"
+        load = "" if record.load is None else f"{record.load:g} {record.rig.load_unit}, "
+        condition = f"{load}{record.rpm:,.0f} rpm"
         return f"{record.label} · {condition} · record {record.name}"
 
 
 def _entries(lab: Lab) -> dict[str, ShownRecording]:
     """The data set's recordings first, then all else that is here from the same rig."""
     entries = {source.name: ShownRecording(source) for source in (*lab.dataset.sources, *lab.dataset.related)}
-    row = BUILTIN.get(lab.settings.dataset)
-    if row and row.rig in RIG_TITLES:
-        for record in catalogue(row.rig).values():
+    if rig := BUILTIN.get(lab.settings.dataset):
+        for record in rig.records.values():
             if record.present:
-                source = record_source(record, lab.settings.sensor or "DE")
+                source = record_source(record, lab.settings.sensor or next(iter(rig.sensors), None))
                 entries[source.name] = ShownRecording(source, record)
     return {entry.title: entry for entry in entries.values()}
 
@@ -115,7 +116,7 @@ def _facts(entry: ShownRecording, recording: Recording) -> list[str]:
     facts = [f"{recording.seconds:.1f} s at {recording.rate / 1000:g} kHz" + (f", {rpm:,.0f} rpm." if rpm else ".")]
     if entry.record and entry.record.grade:
         grade = entry.record.grade
-        facts.append(f"Smith and Randall's published grade for its envelope spectrum is {grade}: {GRADES[grade]}.")
+        facts.append(f"The published grade of its envelope spectrum is {grade}: {entry.record.rig.grades[grade]}.")
     if recording.flaws:
         facts.append(f"Known flaws: {'; '.join(flaw.rstrip('.') for flaw in recording.flaws)}.")
     return facts

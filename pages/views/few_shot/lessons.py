@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.lessons import LESSONS, Lesson
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.models import FIRST_PAPER

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from bearing_core.data.public.builtin import BUILTIN
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.comparison import Cell
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.models import METHODS, RECOMMENDED

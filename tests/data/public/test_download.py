@@ -11,9 +11,8 @@ import pytest
 from scipy.io import savemat
 
 from bearing_core import cli
-from bearing_core.data.public import catalogue
-from bearing_core.data.public.builtin import BUILTIN
 from bearing_core.data.public.download import DownloadError, fetch
+from bearing_core.data.public.rigs import BUILTIN, CWRU
 from tests.support.browser import free_port
 from tests.support.pages import opened, problems
 
@@ -25,7 +24,7 @@ def mat_file(seed=0):
 
 
 BODY = mat_file()
-RECORD = replace(catalogue.catalogue("cwru")["105"], bytes=len(BODY), sha256=hashlib.sha256(BODY).hexdigest())
+RECORD = replace(CWRU.records["105"], bytes=len(BODY), sha256=hashlib.sha256(BODY).hexdigest())
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -50,7 +49,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(no_recordings, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.script, server.asked, server.closing = [], 0, threading.Event()
-        monkeypatch.setitem(catalogue.ADDRESSES, "cwru", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setitem(vars(CWRU), "address", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -113,13 +112,13 @@ def test_a_damaged_file_is_set_aside_and_replaced(server):
 
 
 def test_the_command_fetches_a_record(server, monkeypatch):
-    monkeypatch.setitem(catalogue.catalogue("cwru"), "105", RECORD)
+    monkeypatch.setitem(CWRU.records, "105", RECORD)
     assert cli.main(["fetch", "105"]) == 0
     assert RECORD.path.read_bytes() == BODY
 
 
 def test_with_no_network_the_command_says_where_to_put_the_file(server, no_recordings, monkeypatch, capsys):
-    monkeypatch.setitem(catalogue.ADDRESSES, "cwru", f"http://127.0.0.1:{free_port()}/")
+    monkeypatch.setitem(vars(CWRU), "address", f"http://127.0.0.1:{free_port()}/")
     monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
     assert cli.main(["fetch", "105"]) == 1
     (message,) = capsys.readouterr().err.splitlines()
@@ -127,9 +126,12 @@ def test_with_no_network_the_command_says_where_to_put_the_file(server, no_recor
 
 
 def test_the_button_fetches_the_recordings_and_leaves_the_simulation(server, monkeypatch):
-    records = [replace(RECORD, name=name, label=label) for name, label in (("1", "Healthy"), ("2", "Inner 7 mil"))]
+    records = [
+        replace(RECORD, remote_path=f"{name}.mat", label=label)
+        for name, label in (("1", "Healthy"), ("2", "Inner 7 mil"))
+    ]
     monkeypatch.setitem(BUILTIN, "cwru", row := replace(BUILTIN["cwru"]))
-    vars(row)["records"] = records
+    vars(row)["records"] = {record.name: record for record in records}
     app = opened("features")
     assert app.session_state["settings"].dataset == "simulated"
     app.button(key="get-real").click().run()
