@@ -8,7 +8,7 @@ from typing import Any
 
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.public.builtin import load_builtin
-from bearing_core.data.public.rigs import BUILTIN, real_rigs
+from bearing_core.data.public.rigs import BUILTIN, RUNS_TO_FAILURE, real_rigs
 from bearing_core.errors import InputError
 
 FOLDER_VARIABLE = "BEARING_LAB_FOLDER"  # names the folder that a server offers to every visitor
@@ -24,6 +24,8 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
         load = load_builtin
     elif Path(name).exists():
         from bearing_core.data.user.folders import load_folder as load
+    elif name in RUNS_TO_FAILURE:
+        raise InputError(f"{name!r} is a run to failure, whose snapshots are followed over time: it has no classes.")
     else:
         raise InputError(f"{str(name)!r} is neither a folder nor one of the data sets {', '.join(BUILTIN)}.")
     known = list(signature(load).parameters)[1:]
@@ -34,7 +36,7 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
 
 def default_dataset_name() -> str:
     """Real recordings when there are some, and otherwise the simulation."""
-    for name in real_rigs():
+    for name in (name for name in real_rigs() if name in BUILTIN):
         try:
             load_builtin(name)
         except InputError:

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from bearing_core.data.dataset import Dataset, Source
 from bearing_core.data.public import simulation
-from bearing_core.data.public.catalogue import Record, Rig
+from bearing_core.data.public.catalogue import Rig
+from bearing_core.data.public.recordings import record_source, whole_recordings
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.errors import InputError
 from bearing_core.memo import SHARED
@@ -67,6 +68,7 @@ def load_builtin(
         simulated=not row.table,
         resampled=not row.as_published,
         max_windows=row.max_windows,
+        spread=row.spread,
         max_queries=row.max_queries,
     )
 
@@ -118,23 +120,6 @@ def _simulated_sources(classes: Sequence[str], load: float | None, speed: float 
     return tuple(map(_simulated_source, runs)), tuple(map(_simulated_source, related))
 
 
-def record_source(record: Record, sensor: str | None) -> Source:
-    status = record.path.stat()
-    return Source(
-        f"Record {record.name}",
-        record.label,
-        (str(record.path), status.st_size, status.st_mtime_ns, sensor),
-        partial(record.read, sensor),
-        rpm=record.rpm,
-        load=record.load,
-        orders=record.orders,
-        location=record.part,
-        # One physical bearing serves every condition of a fault size.
-        specimen=f"{record.bearing} {record.part} {record.size}",
-        size=record.size,
-    )
-
-
 def unreadable(source: Source) -> str | None:
     """Why a source cannot be read, if it cannot."""
 
@@ -152,7 +137,7 @@ def _recorded_sources(
     row: Rig, classes: Sequence[str], load: float | None, speed: float | None, sensor: str | None, notes: list[str]
 ) -> tuple[Sources, Sources]:
     sources, related, absent = [], [], []
-    for record in sorted(row.needed(classes), key=lambda record: classes.index(record.label)):
+    for record in sorted(whole_recordings(row.needed(classes)), key=lambda record: classes.index(record.label)):
         at_home = record.is_at(load, speed)
         if not record.present:
             absent += [record.label] * at_home

@@ -52,7 +52,9 @@ class Rig:
     sensors: Mapping[str, Sensor] = field(default_factory=dict)
     grades: Mapping[str, str] = field(default_factory=dict)  # what the table's grades mean
     max_windows: int = 50
+    spread: bool = False  # take those windows from the whole recording instead of from its start
     max_queries: int | None = None
+    run_to_failure: bool = False  # snapshots in time order, with each sensor on a bearing of its own; no data set
     as_published: bool = False  # fixed by a paper: no options, no other conditions, and no change of rate
 
     @cached_property
@@ -78,6 +80,8 @@ class Rig:
             sensor=line.get("sensor") or next(iter(self.sensors), None),
             load=float(line["load"]) if line.get("load") else None,
             variable=line.get("variable", ""),
+            piece_of=line.get("recording", ""),
+            snapshot=int(line["snapshot"]) if line.get("snapshot") else None,
             grade=line.get("grade", ""),
             flaw=line.get("flaw", ""),
         )
@@ -118,6 +122,8 @@ class Record:
     sensor: str | None  # the one nearest to that bearing
     load: float | None
     variable: str
+    piece_of: str  # the continuous recording that this file is a piece of, if any
+    snapshot: int | None  # its number in a run to failure
     grade: str
     flaw: str
 
@@ -141,9 +147,29 @@ class Record:
     def present(self) -> bool:
         return self.path.is_file()
 
+    @property
+    def version(self) -> tuple[str, int, int] | None:
+        """Changes whenever the file does."""
+        if not self.present:
+            return None
+        status = self.path.stat()
+        return str(self.path), status.st_size, status.st_mtime_ns
+
     @cached_property
     def orders(self) -> FaultOrders | None:
         return FaultOrders.parse(self.bearing) if self.bearing else None
+
+    @property
+    def pieces(self) -> list["Record"]:
+        """The files of its whole recording, in order."""
+        if not self.piece_of:
+            return [self]
+        return [record for record in self.rig.records.values() if record.piece_of == self.piece_of]
+
+    def part_at(self, sensor: str | None) -> str | None:
+        """The true part for one sensor. A failing bearing shakes its neighbours, so their state is then unknown."""
+        neighbour = self.rig.run_to_failure and sensor not in (None, self.sensor)
+        return None if neighbour and self.part != HEALTHY else self.part
 
     def is_at(self, load: float | None, speed: float | None) -> bool:
         return load in (None, self.load) and speed in (None, self.rpm)

@@ -7,8 +7,8 @@ import streamlit as st
 
 from bearing_core.data.audio import as_wav
 from bearing_core.data.dataset import Source
-from bearing_core.data.public.builtin import record_source
 from bearing_core.data.public.catalogue import Record
+from bearing_core.data.public.recordings import record_source, whole_recordings
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.data.recording import Recording
 from bearing_core.diagnosis.locate import locate_fault
@@ -42,14 +42,14 @@ class ShownRecording:
         record = self.record
         load = "" if record.load is None else f"{record.load:g} {record.rig.load_unit}, "
         condition = f"{load}{record.rpm:,.0f} rpm"
-        return f"{record.label} · {condition} · record {record.name}"
+        return f"{record.label} · {condition} · record {record.piece_of or record.name}"
 
 
 def _entries(lab: Lab) -> dict[str, ShownRecording]:
     """The data set's recordings first, then all else that is here from the same rig."""
     entries = {source.name: ShownRecording(source) for source in (*lab.dataset.sources, *lab.dataset.related)}
     if rig := BUILTIN.get(lab.settings.dataset):
-        for record in rig.records.values():
+        for record in whole_recordings(rig.records.values()):
             if record.present:
                 source = record_source(record, lab.settings.sensor or next(iter(rig.sensors), None))
                 entries[source.name] = ShownRecording(source, record)
