@@ -2,10 +2,13 @@
 
 from importlib import import_module
 from os import PathLike
+from pathlib import PurePath
 
+from bearing_core.data.readers.choice import ChannelNeeded
 from bearing_core.data.readers.columns import understand
-from bearing_core.data.readers.contents import Channel, ChannelNeeded, FileContents, RateNeeded
+from bearing_core.data.readers.contents import Channel, FileContents, RateNeeded, shared_channels
 from bearing_core.data.readers.input_file import DEFAULT_LIMIT, InputFile
+from bearing_core.data.readers.text.plain import parse_number, read_cells
 from bearing_core.data.recording import Recording
 from bearing_core.errors import InputError
 
@@ -16,8 +19,12 @@ __all__ = [
     "ChannelNeeded",
     "FileContents",
     "RateNeeded",
+    "can_be_recording",
     "open_file",
+    "parse_number",
+    "read_cells",
     "read_recording",
+    "shared_channels",
 ]
 
 # Suffix: what such a file is called, and the module whose `read` reads it.
@@ -27,25 +34,40 @@ _FORMATS = {
     ".mat": ("a MATLAB file", "matlab"),
     **dict.fromkeys((".h5", ".hdf5"), ("an HDF5 file", "hdf5")),
     **dict.fromkeys((".npy", ".npz"), ("a NumPy file", "npy")),
-    ".wav": ("a WAV file", "wav"),
+    **dict.fromkeys((".wav", ".flac", ".aif", ".aiff", ".au", ".caf", ".w64", ".rf64"), ("a sound file", "audio")),
     ".tdms": ("a TDMS file", "tdms"),
     **dict.fromkeys((".uff", ".unv"), ("a UFF file", "uff")),
     ".lvm": ("a LabVIEW measurement file", "lvm"),
 }
 SUFFIXES = tuple(_FORMATS)
 
-# First bytes: what they announce, and the suffixes that such a file may have.
+# What lies among recordings. Any other suffix, or none, may be a logger's own name for a text table.
+_NO_RECORDINGS = (
+    ".pdf .doc .docx .odt .ods .rtf .ppt .pptx .md .rst .tex .htm .html .xml .json .yaml .yml .toml .ini .cfg "
+    ".png .jpg .jpeg .gif .bmp .tif .tiff .svg .heic .fig .mp3 .m4a .aac .ogg .opus .wma .mp4 .mov .avi "
+    ".py .pyc .ipynb .m .r .c .h .ino .sh .bat .exe .dll .lnk .url .db .pkl .zip .gz .tar .7z .rar "
+    ".tdms_index .bak .tmp .part .crdownload"
+)
+_DOCUMENTS = ("readme", "license", "licence", "copying", "makefile")
+
+# First bytes that settle the format whatever the name says, and that format's suffix.
 _SIGNATURES = {
-    b"MATLAB 5.0 MAT": ("a MATLAB file", (".mat",)),
-    b"MATLAB 7.3 MAT": ("a MATLAB file", (".mat", ".h5", ".hdf5")),
-    b"\x89HDF": ("an HDF5 file", (".h5", ".hdf5", ".mat")),
-    b"\x93NUMPY": ("a NumPy file", (".npy", ".npz")),
-    b"RIFF": ("a WAV file", (".wav",)),
-    b"TDSm": ("a TDMS file", (".tdms",)),
-    b"LabVIEW Measurement": ("a LabVIEW measurement file", (".lvm",)),
-    b"PK\x03\x04": ("a workbook or another zip archive", (".xlsx", ".xlsm", ".xls", ".npz", ".npy")),
-    b"\xd0\xcf\x11\xe0": ("an old or password-protected workbook", (".xls",)),
+    b"MATLAB 5.0 MAT": ".mat",
+    b"MATLAB 7.3 MAT": ".mat",
+    b"\x89HDF": ".h5",
+    b"\x93NUMPY": ".npy",
+    b"RIFF": ".wav",
+    b"fLaC": ".flac",
+    b"TDSm": ".tdms",
+    b"LabVIEW Measurement": ".lvm",
+    b"\xd0\xcf\x11\xe0": ".xls",
 }
+
+
+def can_be_recording(name: str) -> bool:
+    """False for a file whose name shows it to be a document, a picture, a program or an archive."""
+    path = PurePath(name.lower())
+    return path.suffix not in _NO_RECORDINGS.split() and path.name not in _DOCUMENTS
 
 
 def read_recording(
@@ -69,13 +91,7 @@ def open_file(
     file and what it unpacks to.
     """
     file = InputFile(source, name, limit)
-    if file.suffix not in _FORMATS:
-        raise InputError(f"{file.name} is of no known type: its name must end in one of {', '.join(SUFFIXES)}.")
-    kind, module = _FORMATS[file.suffix]
-    start = file.start(32)
-    for signature, (announced, suffixes) in _SIGNATURES.items():
-        if start.startswith(signature) and file.suffix not in suffixes:
-            raise InputError(f"{file.name} is not {kind} but {announced}: such a name ends in {suffixes[0]}.")
+    kind, module = _FORMATS[_true_suffix(file)]
     read = import_module(f"{__name__}.{module}").read
     try:
         findings = read(file)
@@ -88,3 +104,16 @@ def open_file(
             f"{file.name} cannot be read as {kind}: it is damaged, cut short or something else."
         ) from error
     return understand(file.name, findings)
+
+
+def _true_suffix(file: InputFile) -> str:
+    if not can_be_recording("file" + file.suffix):
+        raise InputError(f"{file.name} is no kind of recording that can be read: those are {', '.join(SUFFIXES)}.")
+    start = file.start(32)
+    for signature, suffix in _SIGNATURES.items():
+        if start.startswith(signature):
+            return suffix
+    if start.startswith(b"PK\x03\x04"):
+        return ".npz" if file.suffix in (".npz", ".npy") else ".xlsx"
+    # Loggers name their text .xls so that Excel opens it.
+    return file.suffix if file.suffix in _FORMATS and file.suffix != ".xls" else ".txt"

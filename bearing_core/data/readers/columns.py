@@ -21,6 +21,7 @@ _CLOCKS_AGREE = 1.05
 def understand(name: str, tables: list[RawContents]) -> FileContents:
     channels: list[Channel] = []
     notes: list[str] = []
+    set_aside: list[str] = []
     doubt = None
     for findings in tables:
         table = _Table(findings)
@@ -31,13 +32,14 @@ def understand(name: str, tables: list[RawContents]) -> FileContents:
             )
         channels += [table.describe(signal) for signal in table.signals]
         notes += table.notes
+        set_aside += table.set_aside
         doubt = doubt or table.doubt
     if not channels:
         reasons = "; ".join([note.rstrip(".") for note in notes if Role.EMPTY.value not in note][:4])
         raise InputError(f"{name} holds no signal" + (f" ({reasons})." if reasons else "."))
     if doubt and not all(channel.rate for channel in channels):
         notes.append(f"The sampling rate is unclear: {doubt}.")
-    return FileContents(name, _named_apart(channels), tuple(dict.fromkeys(notes)), doubt)
+    return FileContents(name, _named_apart(channels), tuple(dict.fromkeys(notes)), doubt, set_aside=tuple(set_aside))
 
 
 class _Table:
@@ -56,6 +58,8 @@ class _Table:
             roles |= {c: Role.SIGNAL for c in columns if roles[c] is Role.HELD and np.nanmin(c.samples) <= 0}
         self.signals = [column for column in columns if roles[column] is Role.SIGNAL]
         self.names = [signal.name for signal in self.signals]
+        self.set_aside = [column.name for column in columns if roles[column] is not Role.SIGNAL]
+        self.varying = {column.name for column in columns if roles[column] is Role.SPEED and np.ptp(column.samples)}
         self.is_numbered = bool({Role.TIME, Role.INDEX} & set(roles.values()))
         self.order = [column for column in columns if roles[column] in (Role.SIGNAL, Role.TIME)]
         self.timings: dict[Channel, Timing] = {}
@@ -113,6 +117,7 @@ class _Table:
         rate, origin = (
             (stated.value, repr(stated.name) if stated.name else "the file's header") if stated else (None, "")
         )
+        rate_is_stated = bool(rate)
         if clock := self._clock_of(signal):
             timing = self.timings[clock]
             timed = len(samples) - int(np.isfinite(clock.samples)[::-1].argmax())
@@ -128,7 +133,7 @@ class _Table:
             if timing.rate and not (rate and abs(timing.rate / rate - 1) <= _RATES_AGREE):
                 if rate:
                     flaws.append(f"The times give {timing.rate:,g} Hz, which is used, but {origin} says {rate:,g} Hz.")
-                rate, origin = timing.rate, f"the column {clock.name!r}"
+                rate, origin, rate_is_stated = timing.rate, f"the column {clock.name!r}", False
         elif len(samples) in self.skips:
             flaws.append(self.skips[len(samples)])
         if rate:
@@ -145,6 +150,8 @@ class _Table:
             own_unit or (unit.value if unit else None),
             speed.value if speed else None,
             tuple(flaws),
+            rate_is_stated,
+            speed is not None and speed.name not in self.varying,
         )
 
 

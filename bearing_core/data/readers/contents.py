@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import numpy as np
 
 from bearing_core.arrays import Floats, positive
 from bearing_core.data.quality import find_flaws
-from bearing_core.data.readers.labels import Fact, split_unit
+from bearing_core.data.readers.choice import choose, meanings
+from bearing_core.data.readers.labels import Fact
 from bearing_core.data.recording import RATE_TOLERANCE, Recording
 from bearing_core.errors import InputError
 
@@ -17,14 +19,6 @@ MAX_MISSING = 0.05
 
 class RateNeeded(InputError):
     """The file does not settle the sampling rate, so the user must give it."""
-
-
-class ChannelNeeded(InputError):
-    """The user must choose one of `channels`."""
-
-    def __init__(self, message: str, channels: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.channels = tuple(channels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +31,8 @@ class Channel:
     unit: str | None = None
     rpm: float | None = None
     flaws: tuple[str, ...] = ()
+    rate_is_stated: bool = False  # outright, as in a header, and not inferred from times
+    rpm_is_stated: bool = False  # as one value, and not as the median of a column that varies
 
 
 @dataclass
@@ -57,6 +53,8 @@ class FileContents:
     channels: tuple[Channel, ...]
     notes: tuple[str, ...] = ()
     rate_doubt: str | None = None  # why a time column or a stated rate could not be used
+    started: datetime | None = None  # without a time zone: in UTC if the file names one, otherwise as written
+    set_aside: tuple[str, ...] = ()  # the columns that are no signal
 
     @property
     def rpm(self) -> float | None:
@@ -64,9 +62,13 @@ class FileContents:
         speeds = {channel.rpm for channel in self.channels} - {None}
         return speeds.pop() if len(speeds) == 1 else None
 
+    def channel(self, wanted: str | int | None = None) -> Channel:
+        """The channel meant by a name or part of one, or by an integer position from 0."""
+        return self.channels[choose(wanted, [channel.name for channel in self.channels], self.name, self.set_aside)]
+
     def recording(self, rate: float | None = None, channel: str | int | None = None) -> Recording:
-        """One channel, chosen by name in any letter case or by position from 0. `rate` wins over the file's."""
-        chosen = self._choose(channel)
+        """One channel, with its missing samples filled in and its flaws found. `rate` wins over the file's."""
+        chosen = self.channel(channel)
         flaws = list(chosen.flaws)
         if rate is None:
             if chosen.rate is None:
@@ -79,29 +81,6 @@ class FileContents:
         samples, filled = self._complete(chosen)
         flaws += [*filled, *find_flaws(samples, rate)]
         return Recording(samples, rate, self.name, chosen.name, chosen.unit, chosen.rpm, tuple(flaws))
-
-    def _choose(self, wanted: str | int | None) -> Channel:
-        names = [channel.name for channel in self.channels]
-        listed = ", ".join(map(repr, names[:12])) + (f" and {len(names) - 12:,} more" if len(names) > 12 else "")
-        if wanted is None:
-            if len(names) == 1:
-                return self.channels[0]
-            raise ChannelNeeded(f"{self.name} has {len(names):,} channels: choose one of {listed}.", names)
-        if isinstance(wanted, str):
-            key = wanted.strip().casefold()
-            for matches in (
-                lambda name: name == wanted,
-                lambda name: name.casefold() == key,
-                lambda name: split_unit(name)[0].casefold() == key,
-                lambda name: not key.isdigit() and key in re.split(r"[\s._:]+", split_unit(name)[0].casefold()),
-            ):
-                if len(found := [channel for channel in self.channels if matches(channel.name)]) == 1:
-                    return found[0]
-        if str(wanted) in (positions := [str(position) for position in range(len(names))]):
-            return self.channels[positions.index(str(wanted))]
-        raise ChannelNeeded(
-            f"{self.name} has no one channel {wanted!r}: choose one of {listed}, or its position from 0.", names
-        )
 
     def _complete(self, channel: Channel) -> tuple[Floats, list[str]]:
         """The samples with missing ones filled in, so that none moves in time."""
@@ -121,3 +100,16 @@ class FileContents:
         if length < len(present):
             flaws.append(f"The signal ends at sample {length:,} of {len(present):,}: the rest are missing.")
         return samples, flaws
+
+
+def shared_channels(files: Sequence[FileContents]) -> list[str]:
+    """What can be typed to choose a channel in all these files at once, such as 'DE' among CWRU's."""
+    names = [[channel.name for channel in file.channels] for file in files]
+    shared = []
+    for name in names[0] if names else ():
+        for option in (name, *re.findall(r"[^\W\d_]+", name)):
+            found = [meanings(option, own, file.name, file.set_aside) for own, file in zip(names, files, strict=True)]
+            if all(len(positions) == 1 for positions in found) and names[0][found[0][0]] == name:
+                shared.append(option)
+                break
+    return shared

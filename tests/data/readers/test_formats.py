@@ -120,9 +120,11 @@ def test_a_file_of_something_else_gets_one_sentence_with_its_name(suffix, data):
         open_file(data, name="pump" + suffix)
 
 
-def test_a_mislabelled_file_is_told_its_right_suffix(tmp_path):
-    with pytest.raises(InputError, match=r"not a text table but a MATLAB file: .* \.mat"):
-        open_file(written(tmp_path, "pump.mat").read_bytes(), name="pump.csv")
+@pytest.mark.parametrize("name", ["pump.mat", "pump.xlsx", "pump.h5", "PUMP.WAV", "pump.tdms", "pump.lvm", "pump.csv"])
+@pytest.mark.parametrize("wrong", ["pump.csv", "pump.xls", "pump", "pump.log", "2004.02.12.10.32.39"])
+def test_a_file_is_read_as_what_it_is_whatever_its_suffix(tmp_path, name, wrong):
+    recording = read_recording(written(tmp_path, name).read_bytes(), name=wrong)
+    np.testing.assert_array_equal(recording.samples, SIGNAL)
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_a_jump_in_a_counter_is_flagged():
     assert "1 gap(s), first after 70" in recording.flaws[0]
 
 
-@pytest.mark.parametrize("channel", ["Fan end (g)", "FAN END", "fan", 1, "1", np.int64(1)])
+@pytest.mark.parametrize("channel", ["Fan end (g)", "FAN END", "fan", 1, "2", "2nd", np.int64(1)])
 def test_a_channel_is_chosen_by_name_or_by_position_among_the_signals(channel):
     contents = table({"t (s)": ROW / 8000, "Drive end (g)": SIGNAL, "Fan end (g)": OTHER})
     np.testing.assert_array_equal(contents.recording(channel=channel).samples, OTHER)
@@ -167,7 +167,7 @@ def test_a_channel_is_chosen_by_name_or_by_position_among_the_signals(channel):
 @pytest.mark.parametrize("channel", [None, "t", "end", 2, -1])
 def test_an_unclear_choice_of_channel_lists_the_channels(channel):
     contents = table({"t": ROW / 8000, "drive end": SIGNAL, "fan end": OTHER})
-    with pytest.raises(ChannelNeeded, match="'drive end', 'fan end'") as caught:
+    with pytest.raises(ChannelNeeded, match=r"'drive end'(,| or) 'fan end'") as caught:
         contents.recording(channel=channel)
     assert caught.value.channels == ("drive end", "fan end")
 

@@ -78,7 +78,7 @@ def test_a_folder_and_its_zip_give_the_same_private_data_set(tmp_path):
 def test_its_name_and_options_repeat_it(tmp_path):
     files = {f"{f}.npy": npy(np.column_stack([recording("ball", n).samples, recording(f).samples]))
              for n, f in enumerate(("healthy", "inner", "outer"))}  # fmt: skip
-    dataset = load_dataset(write(tmp_path, files), rate=12_000, channel="1", window=1024, classes=["INNER", "outer"])
+    dataset = load_dataset(write(tmp_path, files), rate=12_000, channel="2nd", window=1024, classes=["INNER", "outer"])
     np.testing.assert_array_equal(dataset.recording(dataset.sources[0]).samples, recording("inner").samples)
     assert load_dataset(dataset.name, **dataset.options).key == dataset.key
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 
 WHITESPACE = " "
+HEAD_LINES = 600  # from which a table's layout is judged
 MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"} | {
     f"#{error}" for error in ("div/0!", "value!", "ref!", "name?", "num!", "null!")
 }
@@ -58,6 +59,10 @@ def is_number(cell: str) -> bool:
 def has_two_readings(cell: str) -> bool:
     """Whether a cell is like '1,234' or '1.234', whose mark may be decimal or may separate thousands."""
     return bool(_TWO_READINGS.fullmatch(cell))
+
+
+def two_readings(cell: str) -> str:
+    return f"holds {cell!r}, which could be {number(cell, '.'):g} or {number(cell, ','):g}"
 
 
 def is_clock(cell: str) -> bool:

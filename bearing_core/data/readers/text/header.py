@@ -91,7 +91,7 @@ def _is_data(line: str, layout: Layout) -> bool:
     if layout.width == 1 and is_quoted_blank(line):
         return True
     row = layout.split(line)
-    if is_comment(line) or len(row) <= layout.used[-1] or any(row[layout.width :]):
+    if is_comment(line) or len(row) <= layout.used[-1]:
         return False
     numbers = [row[position] for position in layout.numbers]
     return (

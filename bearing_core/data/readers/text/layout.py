@@ -194,11 +194,7 @@ def _decimal(columns: list[dict[int, str]], place: Place) -> str:
         for line, cell in column.items():
             if cells.has_two_readings(cell) and ("," in cell or hundreds):
                 raise InputError(
-                    f"{place.at(line)} {two_readings(cell)}: "
+                    f"{place.at(line)} {cells.two_readings(cell)}: "
                     "save the numbers with a decimal point and no thousands separator."
                 )
     return "."
-
-
-def two_readings(cell: str) -> str:
-    return f"holds {cell!r}, which could be {cells.number(cell, '.'):g} or {cells.number(cell, ','):g}"

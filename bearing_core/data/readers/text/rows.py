@@ -15,7 +15,7 @@ from bearing_core.arrays import Floats
 from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.text import cells
 from bearing_core.data.readers.text.cells import WHITESPACE
-from bearing_core.data.readers.text.layout import Layout, Place, is_comment, is_quoted_blank, two_readings
+from bearing_core.data.readers.text.layout import Layout, Place, is_comment, is_quoted_blank
 from bearing_core.errors import InputError
 
 _LONGEST_FOOTER = 20
@@ -30,7 +30,7 @@ class Rows:
     def __init__(self, source: InputFile, layout: Layout, place: Place, first_line: int) -> None:
         self.source, self.layout, self.place = source, layout, place
         self.flaws: list[str] = []
-        self._line = first_line
+        self._line = self._first_line = first_line
         self._columns = [bytearray() for _ in layout.used]  # these grow in place, which arrays cannot
         self._blank: int | None = None  # a blank row that no sample has followed yet
         self._footer: list[tuple[int, str]] = []  # lines that are no data, which only the end may have
@@ -126,6 +126,9 @@ class Rows:
                 if (len(row) > 1 or self.layout.width == 1) and not self._blank:
                     self._blank = number
             elif not is_comment(line):
+                if number == self._first_line and any(row[self.layout.width :]) and not self.layout.has_comments:
+                    self.flaws.append(f"{self.place.at(number)} has more cells than the others; those are left out.")
+                    row = row[: self.layout.width]
                 values = self._values(row)
                 if isinstance(values, str):
                     self._footer.append((number, values))
@@ -158,7 +161,7 @@ class Rows:
                 like = f" with a decimal {mark} like the others" if cells.is_number(cell) else ""
                 return f"holds {cells.quoted(cell)}, which is not {kind}{like}"
             if layout.decimal not in cell and not layout.is_grouped and cells.has_two_readings(cell):
-                return two_readings(cell)
+                return cells.two_readings(cell)
             values.append(value)
         return values
 

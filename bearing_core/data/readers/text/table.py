@@ -12,7 +12,6 @@ from bearing_core.data.readers.text.header import read_facts, read_header
 from bearing_core.data.readers.text.layout import Layout, Place, find_layout, is_comment
 from bearing_core.data.readers.text.rows import Rows
 
-_HEAD_LINES = 600
 _HEAD_WIDTH = 1 << 14  # characters of a line that are enough to tell its layout
 _MOST_COLUMNS = 256
 
@@ -24,9 +23,9 @@ def read(source: InputFile) -> list[RawContents]:
 def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> RawContents:
     """A table from blocks of whole lines."""
     first = next(blocks, "")
-    if first.count("\n", 0, 1 << 16) < _HEAD_LINES:  # a title may have come ahead of one very long row
+    if first.count("\n", 0, 1 << 16) < cells.HEAD_LINES:  # a title may have come ahead of one very long row
         first += next(blocks, "")
-    head = first.split("\n", _HEAD_LINES)[:-1]
+    head = first.split("\n", cells.HEAD_LINES)[:-1]
     if _is_double_spaced(head):
         return read_text_table(source, (_single_spaced(block) for block in chain([first], blocks)), place)
     layout = find_layout([_shortened(line) for line in head], place)

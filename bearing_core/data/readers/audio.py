@@ -1,4 +1,4 @@
-"""WAV files. Integer samples are scaled so that full scale is 1."""
+"""WAV, FLAC and the other lossless sound formats. Integer samples are scaled so that full scale is 1."""
 
 import re
 
