@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bearing_core.data.bearings import FaultOrders as FaultOrders
+    from bearing_core.data.dataset import Dataset as Dataset
     from bearing_core.data.loading import load_dataset as load_dataset
     from bearing_core.data.readers import read_recording as read_recording
     from bearing_core.data.recording import Recording as Recording
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from bearing_core.models import make_model as make_model
 
 _MODULES = {
+    "Dataset": "data.dataset",
     "FaultOrders": "data.bearings",
     "InputError": "errors",
     "KnowledgeBase": "diagnosis.knowledge_base",

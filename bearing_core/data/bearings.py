@@ -85,6 +85,17 @@ class FaultOrders:
                 "pitch_diameter=39.04'."
             ) from None
 
+    @classmethod
+    def of(cls, bearing: "FaultOrders | str | None") -> "FaultOrders | None":
+        """Orders as callers may give them: as they are, as text for `parse`, or not at all."""
+        if isinstance(bearing, str):
+            return cls.parse(bearing)
+        if bearing is not None and not isinstance(bearing, cls):
+            raise InputError(
+                f"The bearing must be given as its fault orders or as text such as '6205', not {bearing!r}."
+            )
+        return bearing
+
     def hertz(self, rpm: float) -> dict[str, float]:
         """Each part's fault frequency at a shaft speed."""
         return {part: getattr(self, part) * rpm / 60 for part in PARTS}

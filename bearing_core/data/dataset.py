@@ -1,11 +1,11 @@
 """Labelled recordings at one rate, cut into windows."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.data.bearings import FaultOrders
@@ -14,6 +14,8 @@ from bearing_core.errors import InputError
 from bearing_core.memo import SHARED, Memo, digest
 
 SHORTEST_WINDOW, LONGEST_WINDOW = 256, 65_536
+# A load alone slows an induction motor by up to 4 %, which is not yet another speed.
+SAME_SPEED = 1.05
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,32 @@ class Source:
         return self.location.capitalize() if self.location else self.label
 
 
+def speed_settings(speeds: Iterable[float | None]) -> dict[float | None, float | None]:
+    """Names each shaft speed by the slowest of those close to it."""
+    settings: dict[float | None, float | None] = {None: None}
+    slowest = 0.0
+    for rpm in sorted(set(filter(None, speeds))):
+        slowest = rpm if rpm > slowest * SAME_SPEED else slowest
+        settings[rpm] = slowest
+    return settings
+
+
+def in_bearing_groups(sources: Sequence[Source]) -> tuple[Source, ...]:
+    """Groups the physical bearings. A group has at most one bearing of each part, so the others give shots."""
+    parts: dict[str, set[str]] = {}
+    for source in sources:
+        if source.specimen:
+            parts.setdefault(source.specimen, set()).add(source.part.capitalize())
+    groups: list[list[str]] = []
+    for specimen, own in parts.items():
+        free = next((group for group in groups if not any(parts[member] & own for member in group)), None)
+        if free is None:
+            groups.append(free := [])
+        free.append(specimen)
+    names = {specimen: ", ".join(group) for group in groups for specimen in group}
+    return tuple(replace(source, size=names.get(source.specimen or "")) for source in sources)
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`sources` are the data set itself; `related` are its classes under other conditions, for the harder tests."""
@@ -56,15 +84,44 @@ class Dataset:
     max_windows: int = 50  # per recording
     spread: bool = False  # take those windows from the whole recording instead of from its start
     max_queries: int | None = None  # per class, in the same-recording test
+    load_unit: str = ""
+    precut: bool = False  # its windows came cut, so their length is no choice
+    knows_recordings: bool = True  # False if a source is only a group of windows, of unknown origin and order
     memo: Memo = field(default=SHARED, repr=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.window, int | np.integer) or not SHORTEST_WINDOW <= self.window <= LONGEST_WINDOW:
+        usual = isinstance(self.window, int | np.integer) and SHORTEST_WINDOW <= self.window <= LONGEST_WINDOW
+        if not usual and not self.precut:
             raise InputError(
                 f"A window has {SHORTEST_WINDOW} to {LONGEST_WINDOW:,} samples; {self.window!r} is outside that."
             )
         if len(self.classes) < 2:
             raise InputError(f"A data set needs at least two classes; this one has {len(self.classes)}.")
+
+    @staticmethod
+    def from_arrays(
+        windows: ArrayLike,
+        labels: ArrayLike,
+        *,
+        rate: float,
+        recording: ArrayLike | None = None,
+        speed: ArrayLike | None = None,
+        load: ArrayLike | None = None,
+        bearing: ArrayLike | None = None,
+        orders: FaultOrders | str | None = None,
+        name: str = "Your windows",
+        unit: str | None = None,
+    ) -> "Dataset":
+        """From windows of shape (n_windows, n_samples) that share no sample, and one label each.
+
+        `recording`, `speed` (rpm), `load` and `bearing` (which physical one) take a value per window or one for all,
+        and make the harder tests available. Windows of one recording are taken to be in time order. `orders` is the
+        type of bearing, such as "6205", unless the names in `bearing` say it.
+        """
+        from bearing_core.data.precut import precut_dataset
+
+        facts = {"recording": recording, "speed": speed, "load": load, "bearing": bearing}
+        return precut_dataset(windows, labels, rate, facts, orders, name, unit)
 
     def __repr__(self) -> str:
         return f"<{self.title}: {len(self.classes)} classes, windows of {self.window} samples at {self.rate:g} Hz>"
@@ -81,6 +138,18 @@ class Dataset:
     @cached_property
     def key(self) -> Hashable:
         return digest((self.sources, self.related, self.cut, self.max_queries))
+
+    def conditions(self, sources: Sequence[Source]) -> list[str]:
+        """The loads, shaft speeds and sensors of some of its recordings, in words. What is not known is left out."""
+        loads = [f"{load:g}" for load in sorted({source.load for source in sources if source.load is not None})]
+        speeds = [f"{rpm:,.0f}" for rpm in sorted({round(source.rpm) for source in sources if source.rpm})]
+        sensors = list(dict.fromkeys(filter(None, (self.original(source).channel for source in self.sources))))
+        stated = (
+            (loads, f"load {_listed(loads)} {self.load_unit}".strip()),
+            (speeds, f"{_listed(speeds)} rpm"),
+            (sensors, f"sensor: {sensors[0]}" if len(sensors) == 1 else f"{len(sensors)} sensors"),
+        )
+        return [words for values, words in stated if values]
 
     def original(self, source: Source) -> Recording:
         return self.memo.get(("recording", source.content), source.read)
@@ -119,3 +188,9 @@ class Dataset:
     @property
     def counts(self) -> dict[str, int]:
         return {name: int(np.sum(self.labels == name)) for name in self.classes}
+
+
+def _listed(values: Sequence[str]) -> str:
+    if len(values) > 3:
+        return f"{values[0]} to {values[-1]}"
+    return " and ".join(filter(None, (", ".join(values[:-1]), *values[-1:])))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+import numpy as np
+
 from bearing_core.arrays import Floats, positive
 from bearing_core.errors import InputError
 
@@ -12,6 +14,8 @@ RATE_TOLERANCE = 1e-4
 
 @dataclass(frozen=True, eq=False)
 class Recording:
+    """`samples` may be given as a list, an array or a column. Integers become floats, which cannot overflow."""
+
     samples: Floats
     rate: float
     name: str = ""
@@ -22,6 +26,16 @@ class Recording:
 
     def __post_init__(self) -> None:
         positive(self.rate, "The sampling rate")
+        try:
+            samples = np.asarray(self.samples)
+            if samples.dtype.kind not in "fiuO":
+                raise TypeError
+            samples = samples.astype(np.float64, copy=False)
+        except (TypeError, ValueError):
+            raise InputError("A recording's samples must be real numbers.") from None
+        if not samples.ndim or samples.size not in samples.shape:
+            raise InputError(f"A recording is one channel, and these samples have the shape {samples.shape}.")
+        object.__setattr__(self, "samples", samples if samples.ndim == 1 else samples.ravel())
 
     @property
     def seconds(self) -> float:

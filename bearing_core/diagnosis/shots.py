@@ -30,6 +30,9 @@ class Shot:
     rpm: float | None = None
     orders: FaultOrders | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "orders", FaultOrders.of(self.orders))  # callers may name the bearing, as "6205"
+
 
 def check_shots(shots: Sequence[Shot]) -> None:
     classes = {shot.label for shot in shots}

@@ -6,13 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearing_core.arrays import Ints
-from bearing_core.data.dataset import Dataset, Source
+from bearing_core.data.dataset import Dataset, Source, speed_settings
 from bearing_core.data.public.builtin import unreadable
 from bearing_core.errors import InputError
 from bearing_core.evaluation.draws import Fold, Split
-
-# A load alone slows an induction motor by up to 4 %, which is not yet another speed.
-SAME_SPEED = 1.05
 
 
 class Unavailable(InputError):
@@ -54,12 +51,7 @@ def _grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> di
 
 
 def _speed_of(sources: Iterable[Source]) -> Callable[[Source], float | None]:
-    """Names each recording's speed by the slowest of those close to it."""
-    settings: dict[float | None, float | None] = {None: None}
-    slowest = 0.0
-    for rpm in sorted({source.rpm for source in sources if source.rpm}):
-        slowest = rpm if rpm > slowest * SAME_SPEED else slowest
-        settings[rpm] = slowest
+    settings = speed_settings(source.rpm for source in sources)
     return lambda source: settings[source.rpm]
 
 
@@ -72,6 +64,12 @@ def _with_related(dataset: Dataset, *held: Callable[[Source], Hashable]) -> list
 
 def _own(dataset: Dataset) -> list[Source]:
     return list(dataset.sources)
+
+
+def _whole(dataset: Dataset) -> list[Source]:
+    if not dataset.knows_recordings:
+        raise Unavailable("It needs to know which recording each window was cut from.")
+    return _own(dataset)
 
 
 def _same_recording(dataset: Dataset, sources: list[Source]) -> Split:
@@ -92,6 +90,7 @@ def _later_in_time(dataset: Dataset, sources: list[Source]) -> Split:
 
 
 def _several_recordings(dataset: Dataset) -> list[Source]:
+    _whole(dataset)
     sources = _with_related(dataset)
     if sum(len(members) > 1 for members in _grouped(sources, _class).values()) < 2:
         raise Unavailable("It needs a second recording of at least two classes.")
@@ -192,7 +191,7 @@ TESTS = {
     "later-in-time": Protocol(
         "Later in time",
         "Shots come from the first half of each recording, test windows from the second.",
-        _own,
+        _whole,
         _later_in_time,
     ),
     "other-recording": Protocol(

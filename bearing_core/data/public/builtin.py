@@ -68,6 +68,7 @@ def load_builtin(
         simulated=not row.table,
         resampled=not row.as_published,
         max_windows=row.max_windows,
+        load_unit=row.load_unit,
         spread=row.spread,
         max_queries=row.max_queries,
     )
