@@ -17,9 +17,9 @@ from cachetools import TTLCache
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.readers import FileContents
 from bearing_core.data.user.archive import ListedFile, is_zip, natural_order, zip_entries
+from bearing_core.data.user.classes import propose_classes
 from bearing_core.data.user.files import OwnFile, is_recording, open_entry, understand
 from bearing_core.data.user.folders import own_dataset
-from bearing_core.data.user.names import propose_classes
 from bearing_core.data.user.table import Details, is_table, match_rows, read_details
 from bearing_core.diagnosis.files import FileDiagnosis
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
@@ -144,7 +144,7 @@ class Visitor:
         """The batch's files as now understood. One whose details are unchanged stays the same object."""
         names = sorted(batch.uploads, key=natural_order)
         readable = [name for name in names if is_recording(batch.uploads[name].contents)]
-        proposed = propose_classes(readable) if batch is self.labelled else {}
+        proposed = propose_classes(readable).classes if batch is self.labelled else {}
         files = []
         for name in names:
             upload = batch.uploads[name]

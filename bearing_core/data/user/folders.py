@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -14,9 +15,10 @@ import numpy as np
 from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source
 from bearing_core.data.recording import RATE_TOLERANCE, Recording
 from bearing_core.data.units import ACCELERATION, in_unit
-from bearing_core.data.user.archive import megabytes, natural_order
-from bearing_core.data.user.files import OwnFile, files_in
-from bearing_core.data.user.names import part_named, propose_classes
+from bearing_core.data.user.archive import megabytes, natural_order, some
+from bearing_core.data.user.classes import propose_classes, spelled_alike
+from bearing_core.data.user.files import OwnFile, files_in, holder_of
+from bearing_core.data.user.names import part_named
 from bearing_core.data.user.overlap import overlapping
 from bearing_core.data.user.table import Details
 from bearing_core.errors import InputError
@@ -50,33 +52,54 @@ def load_folder(
     load: float | None = None,
     bearing: str | None = None,
     unit: str | None = None,
+    pattern: str | None = None,
     limit: int = FOLDER_LIMIT,
 ) -> Dataset:
     """The recordings in folders, zips or files, with classes from the table `recordings.csv` or else from their names.
 
     `rate`, `speed` (rpm), `load`, `bearing` and `unit` are for files that do not state their own, and `channel` is
-    for files with several. `classes` chooses some of the classes.
+    for files with several. `classes` chooses some of the classes, and a `pattern` such as `{class}_{rpm}_{n}` says
+    what the names mean.
     """
     given = [Path(each) for each in paths]
     path = given[0] if len(given) == 1 else Path(os.path.commonpath([each.absolute() for each in given]))
     defaults = Details(rate=rate, rpm=speed, load=load, bearing=bearing, channel=channel, unit=unit).checked()
     files, size = [], 0
-    for file in files_in(given, defaults, limit):
+    remarks: list[str] = []
+    for file in files_in(given, defaults, limit, pattern, remarks):
+        files.append(file if file.details.label != "" else replace(file, recording=None))
         if file.details.label != "":
-            files.append(file)
             size += file.recording.samples.nbytes if file.recording else 0
-            if classes is None:
+            if classes is None and (file.details.label or not pattern):
                 _check_answered(file)
         if size > limit:
             raise InputError(f"The recordings in {str(path)!r} take more than the limit of {megabytes(limit)}.")
-    proposed = propose_classes([file.name for file in files if file.recording or file.answerable])
-    files = [replace(file, details=file.details.over(Details(proposed.get(file.name)))) for file in files]
+    files = _classified(files, holder_of(given), pattern, remarks)
     if classes is not None:
         files = _of_classes(files, [classes] if isinstance(classes, str) else classes, path)
     asked = {"rate": rate, "channel": channel, "window": window, "classes": classes}
-    asked |= {"speed": speed, "load": load, "bearing": bearing, "unit": unit}
+    asked |= {"speed": speed, "load": load, "bearing": bearing, "unit": unit, "pattern": pattern}
     options = {option: value for option, value in asked.items() if value is not None}
-    return own_dataset(files, name=str(path), title=path.resolve().name, window=window, options=options)
+    return own_dataset(
+        files, name=str(path), title=path.resolve().name, window=window, options=options, remarks=remarks
+    )
+
+
+def _classified(files: list[OwnFile], holder: str, pattern: str | None, remarks: list[str]) -> list[OwnFile]:
+    """Every readable file with a class, which is empty if a pattern gives the others theirs."""
+    readable = {f"{holder}/{file.name}": file for file in files if file.recording or file.answerable}
+    if all(file.details.label is not None for file in readable.values()):
+        return files
+    if pattern and re.search(r"(?i)\{ *(class|label) *\}", pattern):
+        labels = dict.fromkeys(readable, "")
+    else:
+        proposal = propose_classes(list(readable))
+        if proposal.question:
+            raise InputError(proposal.question)
+        if proposal.remark and not all(file.details.rpm for file in readable.values()):
+            remarks.append(proposal.remark)
+        labels = proposal.classes
+    return [replace(file, details=file.details.over(Details(labels.get(f"{holder}/{file.name}")))) for file in files]
 
 
 def _of_classes(files: list[OwnFile], classes: Sequence[str], path: Path) -> list[OwnFile]:
@@ -100,21 +123,25 @@ def own_dataset(
     window: int | None = None,
     options: Mapping[str, object] | None = None,
     memo_megabytes: float = 200,
+    remarks: Sequence[str] = (),
 ) -> Dataset:
     """The files that have a class, at one rate and in one unit. Its notes say what was changed or left out."""
     unusable: list[str] = []
     kept: Kept = []
-    for file in sorted(files, key=lambda file: natural_order(file.name)):
-        if file.details.label == "":
-            continue
+    files = sorted(files, key=lambda file: natural_order(file.name))
+    classless = [file.name for file in files if file.details.label == ""]
+    files = [file for file in files if file.details.label != ""]
+    for file, label in zip(files, spelled_alike(file.details.label or "" for file in files), strict=True):
         _check_answered(file)
         if not file.recording:
             unusable.append(f"Left out: {file.problem}")
         elif not np.ptp(file.recording.samples):
             unusable.append(f"Left out: {file.name} never changes.")
         else:
-            kept.append((file, file.recording))
+            kept.append((replace(file, details=replace(file.details, label=label)), file.recording))
     notes = _first_few(unusable, "More files left out")
+    notes += [f"Left out as having no class: {some(classless)}."] if classless else []
+    notes += remarks
     _check_classes(kept, notes)
     kept = _without_repeats(kept, notes)
     kept, rate = _at_one_rate(kept, notes)
@@ -142,13 +169,9 @@ def _first_few(notes: list[str], others: str) -> list[str]:
     return notes if len(notes) <= 3 else [*notes[:2], f"{others}: {len(notes) - 2:,}."]
 
 
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
-
-
 def _leave_out(kept: Kept, unfit: Sequence[bool], reason: str, notes: list[str]) -> Kept:
     if names := [file.name for (file, _), out in zip(kept, unfit, strict=True) if out]:
-        notes.append(f"Left out as {reason}: {_some(names)}.")
+        notes.append(f"Left out as {reason}: {some(names)}.")
     return [pair for pair, out in zip(kept, unfit, strict=True) if not out]
 
 
@@ -156,7 +179,9 @@ def _check_classes(kept: Kept, notes: list[str]) -> None:
     labels = list(dict.fromkeys(str(file.details.label) for file, _ in kept))
     if len(labels) < 2:
         found = f"only {labels[0]!r} has" if labels else "none has"
-        raise InputError(" ".join([f"At least two classes are needed, and {found} a usable recording.", *notes[:2]]))
+        advice = ["If the files differ in class, say how with a pattern or in the table."] if len(kept) > 1 else []
+        problem = f"At least two classes are needed, and {found} a usable recording."
+        raise InputError(" ".join([problem, *notes, *advice]))
     if len(labels) > MAX_CLASSES:
         raise InputError(
             f"These files make {len(labels):,} classes, past the limit of {MAX_CLASSES}: put them in one folder per "
@@ -195,7 +220,7 @@ def _at_one_rate(kept: Kept, notes: list[str]) -> tuple[Kept, float]:
     faster = [(file.name, recording.rate) for file, recording in kept if recording.rate > rate * (1 + RATE_TOLERANCE)]
     kept = [(file, recording.at_rate(rate)) for file, recording in kept]
     if faster:
-        named = _some([f"{name} (from {own:,g} Hz)" for name, own in faster])
+        named = some([f"{name} (from {own:,g} Hz)" for name, own in faster])
         notes.append(f"Resampled to {rate:,g} Hz, the lowest rate here: {named}.")
         kept = _without_repeats(kept, notes)
     return kept, rate
@@ -213,9 +238,9 @@ def _in_one_unit(kept: Kept, notes: list[str]) -> tuple[Kept, str | None]:
             "correct the unit in the table, or leave files out."
         )
     if converted := [f"{file.name} (from {r.unit})" for file, r in kept if r.unit not in (None, unit)]:
-        notes.append(f"Converted to {unit}: {_some(converted)}.")
+        notes.append(f"Converted to {unit}: {some(converted)}.")
     if unstated := [file.name for file, recording in kept if not recording.unit]:
-        notes.append(f"Taken to be in {unit} like the others: {_some(unstated)}.")
+        notes.append(f"Taken to be in {unit} like the others: {some(unstated)}.")
     return [(file, in_unit(replace(r, unit=r.unit or unit), unit)) for file, r in kept], unit
 
 

@@ -1,20 +1,18 @@
 """What a user says about their files, and the CSV table that keeps it beside them."""
 
-import csv
-import io
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from itertools import islice
-from pathlib import Path, PurePosixPath
+from difflib import get_close_matches
+from pathlib import PurePosixPath
 from typing import Any
 
 import pandas as pd
 
 from bearing_core.arrays import positive
 from bearing_core.data.bearings import FaultOrders
+from bearing_core.data.readers import parse_number, read_cells
 from bearing_core.data.user.archive import MAX_FILES, ListedFile, printable
 from bearing_core.errors import InputError
 from bearing_core.tables import FORMULA_STARTS
@@ -23,7 +21,12 @@ TABLE_NAME = "recordings.csv"
 TABLE_BYTES = 1000 * MAX_FILES
 NUMBERS = ("rate", "rpm", "load")
 COLUMNS = ("class", *NUMBERS, "bearing", "channel", "unit", "specimen")
-_HEADINGS = {"label": "class", "speed": "rpm"}
+SYNONYMS = {"label": "class", "speed": "rpm", "shaft speed": "rpm", "fs": "rate"}
+SYNONYMS |= dict.fromkeys(("sampling rate", "sample rate", "sampling frequency"), "rate")
+_HEADINGS = {name: name for name in ("file", *COLUMNS)} | SYNONYMS
+_HEADINGS |= dict.fromkeys(("filename", "file name", "path", "file path"), "file")
+_UNITS = {"rate": "hz|s/s|sps", "rpm": "rpm|r/min|1/min"}
+_NOT_GIVEN = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null")
 
 
 @dataclass(frozen=True)
@@ -59,18 +62,24 @@ class Details:
             text = "" if cell is None else printable(" ".join(str(cell).split()))
             if column == "class":
                 changes["label"] = text
-            else:
-                changes[column] = (_number(text, column) if column in NUMBERS else text) if text else None
+            elif text.lower() in _NOT_GIVEN:
+                changes[column] = None
+            elif column in NUMBERS:
+                changes[column] = cell if isinstance(cell, float) else _number(text, column)
+            else:  # a spreadsheet takes the bearing 6205 for a number
+                changes[column] = re.sub(r"^(\d+)[.,]0+$", r"\1", text)
         return replace(self, **changes)
 
 
 def _number(text: str, column: str) -> float:
+    bare = re.sub(rf"(?i) ?(?:{_UNITS[column]})$", "", text) if column in _UNITS else text
+    if column in _UNITS and re.fullmatch(r"[1-9]\d?[.,]\d{3}", bare):
+        plain = re.sub(r"\D", "", bare)
+        raise InputError(f"The {column} {text!r} can be read in two ways: write {plain} if that is meant.")
     try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise InputError(f"The {column} must be a plain number such as 1797.5, not {text!r}.")
+        return parse_number(bare)
+    except InputError:
+        raise InputError(f"The {column} must be a plain number such as 1797.5, not {text!r}.") from None
 
 
 def as_table(rows: Mapping[str, Details]) -> pd.DataFrame:
@@ -86,35 +95,53 @@ def is_table(name: str) -> bool:
 
 def read_details(entry: ListedFile) -> dict[str, Details]:
     """The rows of a table, by the files that they name from the table's own folder."""
-    source = entry.fetch()
-    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as stream:
-        content = stream.read(TABLE_BYTES + 1)
-    if len(content) > TABLE_BYTES:
-        raise InputError(f"{entry.name} is too long to be the table of files; a recording needs another name.")
-    try:
-        text = content.decode("utf-8-sig")
-        delimiter = max(",;\t", key=text.partition("\n")[0].count)
-        lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        heading, rows = next(lines, []), list(islice(filter(any, lines), MAX_FILES))
-    except (UnicodeDecodeError, csv.Error):
-        raise InputError(f"{entry.name} cannot be read: save it as CSV in UTF-8.") from None
-    columns = [_HEADINGS.get(name.strip().lower(), name.strip().lower()) for name in heading]
-    if "file" not in columns or not set(columns) <= {"file", "", *COLUMNS}:
-        raise InputError(
-            f"{entry.name} is taken for the table of files, so it needs the column file and any of "
-            f"{', '.join(COLUMNS)}; its first line is {', '.join(heading)[:100]!r}."
-        )
-    table, folder = {}, entry.name.removesuffix(PurePosixPath(entry.name).name)
+    lines = read_cells(entry.fetch(), headings=_HEADINGS, name=entry.name, limit=TABLE_BYTES)
+    heading, *rows = lines or [[]]
+    places = _places(heading, entry.name)
+    table: dict[str, Details] = {}
+    folder = entry.name.removesuffix(PurePosixPath(entry.name).name)
     for row in rows:
-        cells = {column: _as_typed(cell) for column, cell in zip(columns, row, strict=False) if column}
+        cells = {column: _as_typed("".join(row[place : place + 1])) for column, place in places.items()}
+        name = cells.pop("file").replace("\\", "/").removeprefix("./")
+        if not name or (name.startswith("#") and not any(cells.values())) or row == heading:
+            continue
         try:
-            if any(row[len(columns) :]):
+            if any(row[len(heading) :]):
                 raise InputError("It has more cells than the heading: put quotes round a cell that holds commas.")
-            if name := cells.pop("file", "").strip().replace("\\", "/"):
-                table[folder + name.removeprefix(folder)] = Details().with_cells(cells)
+            if "\N{REPLACEMENT CHARACTER}" in "".join(cells.values()):
+                raise InputError("Some letters cannot be read: save the table as CSV in UTF-8.")
+            details = Details().with_cells(cells)
+            if table.setdefault(folder + name.removeprefix(folder), details) != details:
+                raise InputError("An earlier row says something else of the same file.")
         except InputError as error:
-            raise InputError(f"{entry.name}, in the row of {row[0][:60]!r}: {error}") from None
+            raise InputError(f"{entry.name}, in the row of {name[:60]!r}: {error}") from None
     return table
+
+
+def _places(heading: list[str], name: str) -> dict[str, int]:
+    """Where each column is. Other columns are the user's own, unless one looks like a slip for a missing column."""
+    places: dict[str, int] = {}
+    others = []
+    for place, cell in sorted(enumerate(heading), key=lambda pair: pair[1].lower() not in ("file", *COLUMNS)):
+        words, *unit = re.split(r" ?[(\[]| (?=k?hz$|rpm$|hp$)", " ".join(re.findall(r"[^\s_#]+", cell.lower())))
+        if not (column := _HEADINGS.get(words)):
+            others.append(words)
+        elif column in places and cell.lower() == heading[places[column]].lower():
+            raise InputError(f"{name} has the column {cell} twice.")
+        elif column not in places:
+            if unit and column in _UNITS and not re.fullmatch(_UNITS[column], unit[0].strip(")] ")):
+                raise InputError(f"{name} has the column {cell!r}: give rates in Hz and speeds in rpm.")
+            places[column] = place
+    missing = [column for column in ("file", *COLUMNS) if column not in places]
+    for other in others:
+        if meant := get_close_matches(other, missing, 1, 0.85):
+            raise InputError(f"{name} has the column {other!r}: call it {meant[0]}, or something unlike that.")
+    if "file" not in places:
+        raise InputError(
+            f"{name} is taken for the table of files, so it needs the column file and any of "
+            f"{', '.join(COLUMNS)}; its heading is {', '.join(heading)[:100]!r}."
+        )
+    return places
 
 
 def _as_typed(cell: str) -> str:
@@ -123,16 +150,23 @@ def _as_typed(cell: str) -> str:
 
 
 def match_rows(table: Mapping[str, Details], names: Iterable[str]) -> tuple[dict[str, Details], list[str]]:
-    """The table's rows by the files they mean, and the rows that mean no one file. Leading folders may differ."""
+    """The table's rows by the files they mean, and the rows that mean no one file.
+
+    Leading folders and letter case may differ, and the suffix may be missing.
+    """
     by_ending = defaultdict(list)
     for name in names:
-        by_ending[PurePosixPath(name).name].append(name)
+        for spelling in {name.casefold(), name.casefold().removesuffix(PurePosixPath(name).suffix.casefold())}:
+            by_ending[spelling.rpartition("/")[2]].append((name, f"/{spelling}"))
     matched, unmatched = {}, []
     for listed, details in table.items():
-        alike = by_ending[PurePosixPath(listed).name]
-        meant = [name for name in alike if name == listed] or [
-            name for name in alike if name.endswith(f"/{listed}") or listed.endswith(f"/{name}")
-        ]
+        wanted = f"/{listed.casefold()}"
+        alike = by_ending[wanted.rpartition("/")[2]]
+        meant = (
+            [name for name, _ in alike if name == listed]
+            or [name for name, spelling in alike if spelling == wanted]
+            or [name for name, spelling in alike if spelling.endswith(wanted) or wanted.endswith(spelling)]
+        )
         if len(meant) == 1 and (meant[0] == listed or meant[0] not in matched):
             matched[meant[0]] = details
         else:

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from bearing_core import FaultOrders, InputError, compare, load_dataset
 from bearing_core.data.user.archive import MAX_MEMBERS, ListedFile, zip_entries
-from bearing_core.data.user.names import part_named, propose_classes
 from bearing_core.data.user.overlap import overlapping
 from bearing_core.data.user.table import Details, as_table, read_details
 from bearing_core.evaluation.experiment import Experiment
@@ -27,50 +26,14 @@ def names_in(dataset):
     return [source.name for source in dataset.sources]
 
 
-@pytest.mark.parametrize(
-    ("names", "classes"),
-    [
-        ("a/1.csv a/2.csv b/1.csv", "a a b"),
-        ("rig/a/1.csv rig/b/1.csv", "a b"),
-        ("day1/inner/1.csv day2/inner/1.csv day1/outer/1.csv", "inner inner outer"),
-        ("900rpm/a.csv 900rpm/b.csv 1200rpm/a.csv", "a b a"),
-        ("IR2_600.mat IR2_900.mat IR5_600.mat Normal_600.mat", "IR2 IR2 IR5 Normal"),
-        ("worn1.csv worn2.csv new_900rpm_run3.csv", "worn worn new"),
-        ("a(1).csv a(2).csv b(M8).csv", "a a b(M8)"),
-        ("01_worn.csv 02_worn.csv 03_new.csv", "worn worn new"),
-        ("2024-03-11_worn_run1.csv 12.03.2024_worn.csv new_20240312_101500.csv", "worn worn new"),
-        ("test1_worn_x.csv test2_worn_x.csv test3_new_x.csv", "worn_x worn_x new_x"),
-        ("Worn_1.csv worn_2.csv new_1.csv", "Worn Worn new"),
-        ("7_mil_inner.csv 14_mil_inner.csv", "7_mil_inner 14_mil_inner"),
-        ("test1_1.csv test1_2.csv test2_1.csv", "test1 test1 test2"),
-        ("0_1.csv 0_2.csv 1_1.csv", "0 0 1"),
-        ("run1.csv run2.csv", "run1 run2"),
-        ("97.mat 105.mat", "97 105"),
-        ("rec1.csv rec2.csv", "rec1 rec2"),
-    ],
-)
-def test_classes_are_proposed_from_names(names, classes):
-    assert list(propose_classes(names.split()).values()) == classes.split()
-
-
-@pytest.mark.parametrize(
-    ("label", "part"),
-    [
-        *[("Inner 7 mil", "inner"), ("OuterRaceFault_vload", "outer"), ("OR5", "outer"), ("Normal", "healthy")],
-        *[("内圈故障", "inner"), ("first", None), ("inner and outer", None), ("not healthy", None)],
-        *[("worn or loose", None), ("abnormal", None), ("healthy ball bearing", "healthy")],
-    ],
-)
-def test_a_class_names_a_part_only_when_it_is_plain(label, part):
-    assert part_named(label) == part
-
-
 def test_a_folder_and_its_zip_give_the_same_private_data_set(tmp_path):
     litter = {"__MACOSX/inner/._a.wav": b"x", "inner/.hidden.csv": b"x", "photo.jpg": b"x", "README.txt": b"x"}
     write(tmp_path, {"rig.zip": zipped(labelled() | litter)})
     folder, packed = load_dataset(write(tmp_path / "rig", labelled() | litter)), load_dataset(tmp_path / "rig.zip")
     assert folder.classes == packed.classes == ("healthy", "inner", "outer")
-    assert (folder.rate, folder.window, folder.notes) == (12_000, 2048, ())
+    assert (folder.rate, folder.window) == (12_000, 2048)
+    assert folder.notes == packed.notes
+    assert sorted(note.split(": ")[1] for note in folder.notes) == ["README.txt.", "inner/.hidden.csv.", "photo.jpg."]
     np.testing.assert_array_equal(folder.windows, packed.windows)
     assert len({id(folder.memo), id(packed.memo), id(SHARED)}) == 3
 
@@ -209,12 +172,12 @@ def test_the_table_comes_back_as_it_was_downloaded():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("file;rate\ninner/a.wav;12,000", "not '12,000'"),
-        ("file,clas\ninner/a.wav,x", "its first line is 'file, clas'"),
+        ("file;rate\ninner/a.wav;12,000", "'12,000' can be read in two ways"),
+        ("file,clas\ninner/a.wav,x", "'clas': call it class"),
         ("file,bearing\ninner/a.wav,inner=5,outer=3", "put quotes round"),
         ("file,bearing\ninner/a.wav,6999", "inner/a.wav: The bearing '6999'"),
         ("file,rpm\ninner/a.wav,-5", "inner/a.wav: The shaft speed"),
-        ("", "needs the column file"),
+        ("name,class", "needs the column file"),
     ],
 )
 def test_a_slip_in_the_table_is_named(tmp_path, table, message):

@@ -1,0 +1,67 @@
+"""How the diagnoses of files whose classes are known turned out. Names are read only here, after the diagnosis."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from bearing_core.data.user.classes import propose_classes, spelled_alike
+from bearing_core.data.user.names import part_named
+from bearing_core.diagnosis.files import FileDiagnosis
+
+RIGHT, WRONG, UNDECIDED = "Right", "Wrong", "Undecided"
+
+
+def true_classes(stated: Mapping[str, str | None], classes: Collection[str] = ()) -> dict[str, str]:
+    """The files' classes as `stated` in a table or by a pattern, or else as their paths plainly give them.
+
+    Only what can be checked is kept: the knowledge base's `classes`, and parts of the bearing if answers name parts.
+    """
+    proposal = propose_classes(list(stated), classes)
+    said = {
+        name: proposal.classes[name] if label is None and not proposal.doubtful else label or ""
+        for name, label in stated.items()
+    }
+    by_part = all(map(part_named, classes))
+    return {
+        name: label
+        for name, label in zip(said, spelled_alike(said.values(), classes), strict=True)
+        if label in classes or (by_part and part_named(label)) or (classes and stated[name] and not part_named(label))
+    }
+
+
+@dataclass(frozen=True)
+class Tally:
+    outcomes: tuple[tuple[str, str, str | None], ...]  # of each file: its true class, the outcome and the answer
+
+    def __str__(self) -> str:
+        counts, files = Counter(outcome for _, outcome, _ in self.outcomes), len(self.outcomes)
+        known = "1 file whose class is" if files == 1 else f"{files:,} files whose classes are"
+        return f"Of {known} known: {counts[RIGHT]:,} right, {counts[WRONG]:,} wrong, {counts[UNDECIDED]:,} undecided."
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row per true class."""
+        rows = []
+        for label in dict.fromkeys(true for true, _, _ in self.outcomes):
+            own = [(outcome, answer) for true, outcome, answer in self.outcomes if true == label]
+            counts = Counter(outcome for outcome, _ in own)
+            mistakes = Counter(answer for outcome, answer in own if outcome == WRONG)
+            taken_for = ", ".join(f"{answer} ({count})" for answer, count in mistakes.most_common())
+            rows.append([label, len(own), counts[RIGHT], counts[WRONG], counts[UNDECIDED], taken_for])
+        return pd.DataFrame(rows, columns=["True class", "Files", RIGHT, WRONG, UNDECIDED, "Taken for"])
+
+
+def tally(findings: Iterable[FileDiagnosis], truth: Mapping[str, str], classes: Collection[str] = ()) -> Tally | None:
+    """None if no diagnosed file's class is known. A class that the knowledge base lacks is checked by its part."""
+    outcomes = []
+    for finding in findings:
+        if (true := truth.get(finding.name)) and (finding.verdict or finding.evidence):
+            located = finding.evidence.location if finding.evidence else None
+            answer = finding.verdict.label if finding.verdict else located
+            same_part = true not in classes and answer and part_named(true) and part_named(answer) == part_named(true)
+            outcomes.append(
+                (true, UNDECIDED if not answer else RIGHT if answer == true or same_part else WRONG, answer)
+            )
+    return Tally(tuple(outcomes)) if outcomes else None
