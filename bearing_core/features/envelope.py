@@ -3,17 +3,27 @@
 A damaged bearing rings some resonance at every impact. The resonance belongs to the machine, the rhythm to the fault.
 """
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import fft
+from scipy import fft, ndimage
 
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
 
 ComplexSpectra = NDArray[np.complex64]
+Depths = NDArray[np.float32]
 Band = tuple[float, float]  # lower and upper edge, as shares of half the sampling rate
 
+QUARTERS = ((0.0, 0.25), (0.25, 0.5), (0.5, 0.75), (0.75, 1.0))
+TAPERED = 0.25
+WHITENING_WIDTH = 1 / 32  # of the whole frequency range
+TONE_LIMIT = 5.0
+CLIP_LIMIT = 1.4  # times the peak that a quarter of the spans reach, since a damaged ball strikes only now and then
 SLIP = 0.02  # rolling elements slide a little, so a rhythm may be this far from its fault frequency
 
 
@@ -41,12 +51,93 @@ def normalised(samples: NDArray[np.floating]) -> NDArray[np.float32]:
     return (centred / np.where(peak > 0, peak, 1)).astype(np.float32)
 
 
+def segments(samples: NDArray[np.floating], length: int) -> NDArray[np.floating]:
+    """Rows of about `length` samples that cover a recording, overlapping by about as much as their tapers."""
+    length = fft.prev_fast_len(min(len(samples), length), real=True)
+    count = 1 + round((len(samples) - length) / (length * (1 - TAPERED)))
+    return sliding_window_view(samples, length)[np.linspace(0, len(samples) - length, count).astype(np.intp)]
+
+
+def whiten(rows: NDArray[np.floating], *, tone_limit: float = TONE_LIMIT) -> ComplexSpectra:
+    """The Fourier transform of each row, divided by its own running mean, so that no resonance outweighs the rest.
+
+    Tones are cut down to `tone_limit` times that mean, since any two of them modulate the envelope. A limit of 0 sets
+    every frequency to one level (cepstral pre-whitening). Gain and offset make no difference.
+    """
+    signal = normalised(rows)
+    # Whitening would blow up the rounding errors of a noise-free signal, which are periodic with it.
+    signal += signal.std(axis=1, keepdims=True) * _dither(signal.shape[1])
+    signal *= taper(signal.shape[1], 0.05)  # or the step between the two ends would count as an impact
+    spectra = fft.rfft(signal)
+    level = np.abs(spectra)
+    if tone_limit:
+        mean = ndimage.uniform_filter1d(level, max(1, round(WHITENING_WIDTH * level.shape[1])), axis=1)
+        level = np.maximum(mean, level / np.float32(tone_limit))
+    spectra *= 1 / np.maximum(level, np.float32(1e-20))
+    return spectra
+
+
+def envelope_spectra(
+    spectra: ComplexSpectra,
+    *,
+    bins: int,
+    bands: Sequence[Band] = QUARTERS,
+    squared: bool = True,
+    tapered: float = TAPERED,
+    finer: int = 1,
+    spans: int = 0,
+) -> Depths:
+    """The envelope spectrum of each row of `whiten` in each band, of shape (rows, bands, finer × bins).
+
+    Point i lies at i / finer cycles per row. The unit is modulation depth: an envelope that varies as 1 + m·cos(2πft)
+    gives m at f, and sharp impacts in silence give 2 at every harmonic. A share of each end is `tapered`; half gives
+    Hann. Given a number of `spans` per row, each long enough to hold an impact, rare louder impacts are clipped.
+    """
+    depths = np.empty((len(spectra), len(bands), finer * bins), dtype=np.float32)
+    for position, band in enumerate(bands):
+        low, high = (round(edge * spectra.shape[1]) for edge in band)
+        # Just enough points that no line of the squared envelope folds back onto the bins that are kept.
+        length = fft.next_fast_len(max(high - low, bins) + bins, real=True)
+        envelopes = np.abs(fft.ifft(spectra[:, low:high], length))
+        if spans:
+            peaks = envelopes[:, : length // spans * spans].reshape(len(spectra), spans, -1).max(axis=2)
+            usual = np.sort(peaks, axis=1)[:, 3 * (spans - 1) // 4, None]
+            np.minimum(envelopes, np.float32(CLIP_LIMIT) * usual, out=envelopes)
+        if squared:
+            envelopes *= envelopes
+        weights = taper(length, tapered)
+        envelopes *= weights
+        total = envelopes.sum(axis=1, keepdims=True)
+        envelopes -= total / weights.sum() * weights
+        lines = fft.rfft(envelopes, finer * length)[:, : finer * bins]
+        depths[:, position] = np.abs(lines) * (2 / np.maximum(total, np.float32(1e-30)))
+    return depths
+
+
+def noise_floor(spectra: NDArray[np.floating], width: int) -> NDArray[np.floating]:
+    """The running median over `width` points of the last axis: the level between the lines."""
+    points = spectra.shape[-1]
+    width = min(width, points)
+    step = max(1, width // 4)
+    medians = np.sort(sliding_window_view(spectra, width, axis=-1)[..., ::step, :], axis=-1)[..., width // 2]
+    places = np.clip((np.arange(points) - width // 2) / step, 0, medians.shape[-1] - 1)
+    below = places.astype(np.intp)
+    share = (places - below).astype(spectra.dtype)
+    return medians[..., below] * (1 - share) + medians[..., np.ceil(places).astype(np.intp)] * share
+
+
+@lru_cache(maxsize=4)
+def _dither(length: int) -> NDArray[np.float32]:
+    """White noise 60 dB below a signal of unit RMS."""
+    return np.float32(1e-3) * np.random.default_rng(0).standard_normal(length, dtype=np.float32)
+
+
 def spectra_of(rows: NDArray[np.float32], *, tapered: float = 0.05) -> ComplexSpectra:
     """The Fourier transform of each row about its mean.
 
     A share of each end is `tapered`, or the step between the two ends would count as an impact. Half gives Hann.
     """
-    return fft.rfft((rows - rows.mean(axis=1, keepdims=True)) * _taper(rows.shape[1], tapered))
+    return fft.rfft((rows - rows.mean(axis=1, keepdims=True)) * taper(rows.shape[1], tapered))
 
 
 def whitened(spectra: ComplexSpectra) -> ComplexSpectra:
@@ -69,17 +160,17 @@ def envelope_depth(spectra: ComplexSpectra, band: Band, *, bins: int, tapered: f
     # Just enough points that no beat within the band folds back onto the bins that are kept.
     length = fft.next_fast_len(max(high - low, bins) + bins, real=True)
     analytic = fft.ifft(spectra[:, low:high], length)
-    taper = _taper(length, tapered)
-    envelopes = (analytic.real**2 + analytic.imag**2) * taper
+    weights = taper(length, tapered)
+    envelopes = (analytic.real**2 + analytic.imag**2) * weights
     total = envelopes.sum(axis=1, keepdims=True)
-    beats = fft.rfft(envelopes - total / taper.sum() * taper, finer * length)[:, : finer * bins]
+    beats = fft.rfft(envelopes - total / weights.sum() * weights, finer * length)[:, : finer * bins]
     return np.abs(beats) * (2 / np.maximum(total, 1e-30, dtype=np.float64))
 
 
-def _taper(length: int, share: float) -> NDArray[np.float32]:
+def taper(length: int, share: float) -> NDArray[np.float32]:
     """Ones, with a raised cosine over a share of each end."""
     edge = max(1, int(share * length))
-    taper = np.ones(length, dtype=np.float32)
-    taper[:edge] = np.sin((np.arange(edge, dtype=np.float32) + 0.5) * (np.pi / 2 / edge)) ** 2
-    taper[-edge:] = taper[:edge][::-1]
-    return taper
+    weights = np.ones(length, dtype=np.float32)
+    weights[:edge] = np.sin((np.arange(edge, dtype=np.float32) + 0.5) * (np.pi / 2 / edge)) ** 2
+    weights[-edge:] = weights[:edge][::-1]
+    return weights
