@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from bearing_core.errors import InputError as InputError
     from bearing_core.evaluation.comparison import compare as compare
     from bearing_core.models import make_model as make_model
+    from bearing_core.models import register_classifier as register_classifier
+    from bearing_core.models import register_features as register_features
+    from bearing_core.models import register_method as register_method
+    from bearing_core.plugins import load_plugin as load_plugin
 
 _MODULES = {
     "Dataset": "data.dataset",
@@ -26,9 +30,13 @@ _MODULES = {
     "Recording": "data.recording",
     "compare": "evaluation.comparison",
     "load_dataset": "data.loading",
+    "load_plugin": "plugins",
     "locate_fault": "diagnosis.locate",
     "make_model": "models",
     "read_recording": "data.readers",
+    "register_classifier": "models",
+    "register_features": "models",
+    "register_method": "models",
 }
 __all__ = list(_MODULES)
 

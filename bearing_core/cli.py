@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from bearing_core.errors import InputError
+from bearing_core.plugins import load_installed, load_plugin
 
 COMMANDS = {
     "fetch": "download public recordings",
@@ -39,9 +40,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
+    plugins = argparse.ArgumentParser(prog="bearing-lab", add_help=False, allow_abbrev=False)
+    plugins.add_argument(
+        "--plugin", action="append", default=[], metavar="FILE", help="a Python file that registers your own methods"
+    )
+    # First, so that they may stand anywhere, and so that a command's help lists their methods.
+    given, words = plugins.parse_known_args(words)
+    if not {"-h", "--help"} & set(words[:1]):
+        load_installed()
+    for file in given.plugin:
+        load_plugin(file)
+
     parser = argparse.ArgumentParser(
+        parents=[plugins],
         prog="bearing-lab",
-        usage="bearing-lab [--folder FOLDER] [Streamlit options]\n       bearing-lab COMMAND [options]",
+        usage="bearing-lab [--folder FOLDER] [--plugin FILE] [Streamlit options]\n       bearing-lab COMMAND [options]",
         description="Few-shot fault diagnosis of rolling bearings. Without a command, it serves the dashboard.",
         epilog="Streamlit options include --server.port 8600, and --server.address 0.0.0.0 to let other machines in. "
         "BEARING_LAB_DATA names the data folder.",
@@ -56,11 +69,15 @@ def _run(words: list[str]) -> int:
 
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="bearing-lab", required=True)
     for name, purpose in COMMANDS.items():
-        command_parser = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
+        command_parser = commands.add_parser(
+            name, help=purpose, description=f"{purpose.capitalize()}.", parents=[plugins]
+        )
         if name == words[0]:
             command = import_module(f"bearing_core.commands.{name}")
             command.add_arguments(command_parser)
     arguments = parser.parse_args(words)
+    if arguments.plugin:  # an abbreviation, which came too late to be loaded
+        parser.error("write --plugin in full")
     return command.run(arguments)
 
 

@@ -57,8 +57,12 @@ class _GreyClassifier(FeatureClassifier):
         if self.references == "mean":
             features, classes = class_means(features, classes), np.arange(len(self.classes_))
         self.references_: Floats = features
-        self.reference_classes_: NDArray[Any] = self.classes_[classes]
+        self.reference_positions_ = classes  # in `classes_`
         return self
+
+    @property
+    def reference_classes_(self) -> NDArray[Any]:
+        return self.classes_[self.reference_positions_]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class of the reference with the highest grade; of equals, the one stored first."""
@@ -68,8 +72,8 @@ class _GreyClassifier(FeatureClassifier):
     def grades(self, X: ArrayLike) -> Floats:
         """Each class's best grade, from 0 to 1, of shape (n_queries, n_classes) in the order of `classes_`."""
         relations = self._relate(X)
-        order = np.argsort(self.reference_classes_)
-        starts = np.searchsorted(self.reference_classes_[order], self.classes_)
+        order = np.argsort(self.reference_positions_)
+        starts = np.searchsorted(self.reference_positions_[order], np.arange(len(self.classes_)))
         return np.concatenate([np.maximum.reduceat(each.grades[:, order], starts, axis=1) for each in relations])
 
     def explain(self, x: ArrayLike) -> GreyExplanation:

@@ -5,10 +5,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bearing_core.arrays import Floats
+from bearing_core.arrays import Bools, Floats
 from bearing_core.classifiers.base import FeatureClassifier, chunks, class_means
 
 HALF_GRADE_DISTANCE = 0.25  # in modulation depth; it spreads the grades and changes no ranking
+# In modulation depth above the other rhythms. A class's mean is far less noisy than one window.
+PLAIN_BEAT, FAINT_BEAT = 0.25, 0.05
 
 
 class NearestRhythm(FeatureClassifier):
@@ -31,3 +33,19 @@ class NearestRhythm(FeatureClassifier):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         best = self.grades(X).argmax(axis=1)
         return self.classes_[best]
+
+    def declines(self, X: ArrayLike) -> Bools:
+        """Which windows beat plainly at a rhythm that no class has. How hard they beat differs between bearings."""
+        rows, known = self._queries(X), self.means_.argmax(axis=1)[_beat(self.means_) > FAINT_BEAT]
+        return (_beat(rows) > PLAIN_BEAT) & ~np.isin(rows.argmax(axis=1), known)
+
+    def remark(self, label: Any) -> str | None:
+        """What a diagnosis adds on a class, with {} for its name, or on a recording that is declined (None)."""
+        if label is None:
+            return "It beats at a rhythm that no class has."
+        faint = _beat(self.means_[self.classes_ == label][0]) <= FAINT_BEAT
+        return "{} is known only by its lack of rhythm, which a fault that does not beat shares." if faint else None
+
+
+def _beat(depths: Floats) -> Floats:
+    return depths.max(axis=-1) - np.median(depths, axis=-1)

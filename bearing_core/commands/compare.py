@@ -15,7 +15,7 @@ from bearing_core.tables import to_csv
 DATASET_OPTIONS = ("classes", "load", "speed", "sensor", "window", "rate", "channel")
 EXPERIMENT_OPTIONS = (
     *("features", "classifiers", "methods", "shots", "draws", "seed"),
-    *("test", "noise", "snr", "gain", "disturb", "jobs"),
+    *("ways", "test", "noise", "snr", "gain", "disturb", "use_speed", "jobs"),
 )
 MOST_SHOTS = 10_000
 
@@ -52,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     test = parser.add_argument_group("test")
     test.add_argument("--shots", type=shots, default=[1], help="such as 1, 1,5,10 or 1-20 (default: 1)")
+    test.add_argument("--ways", type=int, help="classes in each draw, taken at random (default: all)")
     test.add_argument("--draws", type=int, default=100, help="(default: 100)")
     test.add_argument("--seed", type=int, default=0, help="(default: 0)")
     test.add_argument("--test", choices=TESTS, default="same-recording", metavar="TEST", help=", ".join(TESTS))
@@ -59,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     test.add_argument("--snr", type=float, help="signal-to-noise ratio in dB (default with --noise: 0)")
     test.add_argument("--gain", type=factors, default=1.0, help="a factor, or a range such as 0.5,2")
     test.add_argument("--disturb", choices=SIDES, default="queries", help="who gets noise and gain (default: queries)")
+    test.add_argument("--without-speed", dest="use_speed", action="store_false", help="tell no method the shaft speed")
 
     parser.add_argument("--jobs", type=int, default=-1, help="processes for long sweeps (default: every core)")
     output = parser.add_mutually_exclusive_group()
@@ -76,9 +78,12 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: given[name] for name in EXPERIMENT_OPTIONS if name in given}
     result = compare(dataset, **options, progress=sys.stderr.isatty())
     if arguments.json:
-        print(json.dumps(result.table.to_dict("records"), indent=2))
+        print(json.dumps(result.table.replace({float("nan"): None}).to_dict("records"), indent=2))
     elif arguments.csv:
         print(to_csv(result.table), end="")
     else:
         print(f"{result.experiment}. Accuracy in %, with its 5–95 % range over draws.\n{result}")
+    if arguments.json or arguments.csv:
+        for error in dict.fromkeys(map(str, result.failures.values())):
+            print(error, file=sys.stderr)
     return 0

@@ -33,13 +33,17 @@ from bearing_core.diagnosis.shots import (
 )
 from bearing_core.diagnosis.verdict import Judge, Verdict
 from bearing_core.errors import InputError
-from bearing_core.models import RECOMMENDED, Method
+from bearing_core.models import METHODS, RECOMMENDED, Method
 
 DEFAULT_SHOTS = 10
 SAME_RATE = 0.01  # rates this close belong to one recorder, whose clock or time column is a little off
 LOWEST_RATE_SHARE = 0.2  # of the knowledge base's rate
 # Just below half the sampling rate a spectrum shows the recorder's filter rather than the machine.
 TRUSTED_BAND = 0.8
+
+
+class MissingMethod(InputError):
+    """A sound file names a method that is not installed. It opens once another method is given."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,20 +240,23 @@ class KnowledgeBase:
         storage.write_atomically(Path(path), self.to_bytes())
 
     @classmethod
-    def from_bytes(cls, content: bytes, *, name: str = "The file", limit: float = storage.SIZE_LIMIT) -> Self:
-        return cls._unpacked(content, name, limit)
+    def from_bytes(
+        cls, content: bytes, *, name: str = "The file", limit: float = storage.SIZE_LIMIT, method: str | None = None
+    ) -> Self:
+        return cls._unpacked(content, name, limit, method)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: str | os.PathLike[str], *, method: str | None = None) -> Self:
+        """With the method that the file names, or else with `method`."""
         if not Path(path).is_file():
             raise InputError(f"There is no knowledge base at {os.fspath(path)!r}.")
-        return cls._unpacked(Path(path), Path(path).name, storage.SIZE_LIMIT)
+        return cls._unpacked(Path(path), Path(path).name, storage.SIZE_LIMIT, method)
 
     @classmethod
-    def _unpacked(cls, source: Path | bytes, name: str, limit: float) -> Self:
+    def _unpacked(cls, source: Path | bytes, name: str, limit: float, method: str | None) -> Self:
         described, windows = storage.unpack(source, name, limit)
         try:
-            method = _entry(described, "method", str)
+            saved_method = _entry(described, "method", str)
             rows = _entry(described, "shots", list)
             if len(rows) != len(windows):
                 raise InputError(f"It describes {len(rows):,} shots but holds {len(windows):,} windows.")
@@ -263,12 +270,12 @@ class KnowledgeBase:
             raise storage.damaged(name, str(error)) from None
         except OverflowError:
             raise storage.damaged(name, "it holds a number that is far too large") from None
-        try:
-            return replace(base, method=method)
-        except InputError:
-            raise InputError(
-                f"{name} uses the method {method[:50]!r}, which this version of Bearing Lab lacks, so update it."
-            ) from None
+        if not method and saved_method not in METHODS:
+            raise MissingMethod(
+                f"{name} uses the method {saved_method[:90]!r}, which is not installed: load its plug-in, update "
+                "Bearing Lab, or open the file with another method."
+            )
+        return replace(base, method=method or saved_method)
 
 
 def _differ(rate: float, other: float) -> bool:

@@ -3,26 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 
 import numpy as np
-from sklearn.pipeline import Pipeline
 
-from bearing_core.arrays import Bools, Floats, Ints
+from bearing_core.arrays import Floats, Ints
 from bearing_core.classifiers.fingerprint.classifier import Explanation
-from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
 from bearing_core.diagnosis.shots import Shot
 from bearing_core.errors import InputError
-from bearing_core.models import RECOMMENDED, Method
+from bearing_core.models import RECOMMENDED, Method, Model
 
 UNKNOWN = "Unlike anything known"
 MIXED = "No clear class"
 DECLINED = -1
 MAX_WINDOWS = 4096  # of a longer recording, so many are spread over it
 BLOCK_SAMPLES = 2**20
-# In modulation depth above the other rhythms. A class's mean is far less noisy than one window.
-PLAIN_BEAT, FAINT_BEAT = 0.25, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,46 +79,13 @@ class Verdict:
         return f"{MIXED}: the windows are split, {', '.join(split[:3])}."
 
 
-class _Fitted:
-    """One method, fitted to the shots. Its labels are positions among the classes."""
-
-    def __init__(self, method: Method, shots: Sequence[Shot], codes: Ints, rate: float) -> None:
-        self.method, self.rate = method, rate
-        if method.feature_set.needs_speed:
-            rows = [self.measure(shot.samples[None], shot.rpm, shot.orders, "every shot") for shot in shots]
-        else:
-            rows = [self.measure(np.array([shot.samples for shot in shots]), None, None, "")]
-        self.steps = Pipeline(method.fitted_steps()).fit(np.concatenate(rows), codes)
-        self.classifier = self.steps[-1]
-
-    def measure(self, windows: Floats, rpm: float | None, orders: FaultOrders | None, whose: str) -> Floats:
-        features = self.method.feature_set
-        if features.needs_speed and not (rpm and orders):
-            raise InputError(f"The method “{self.method.title}” needs the shaft speed and the bearing of {whose}.")
-        return features.measure(self.rate, orders).transform(windows, **({"rpm": rpm} if features.needs_speed else {}))
-
-    def prepared(self, features: Floats) -> Floats:
-        return self.steps[:-1].transform(features) if len(self.steps) > 1 else features
-
-    def grades(self, rows: Floats) -> Floats:
-        """A classifier without grades gives its class 1 and the others 0."""
-        if hasattr(self.classifier, "grades"):
-            return self.classifier.grades(rows)
-        return np.eye(len(self.classifier.classes_))[self.classifier.predict(rows)]
-
-    def declines(self, rows: Floats) -> Bools:
-        if isinstance(self.classifier, NearestRhythm):
-            return _beat_unlike(self.classifier.means_, rows)
-        return self.classifier.declines(rows)
-
-
-def _beat_unlike(means: Floats, rows: Floats) -> Bools:
-    """Which windows beat plainly at a rhythm that no class has. How hard they beat differs between bearings."""
-    return (_beat(rows) > PLAIN_BEAT) & ~np.isin(rows.argmax(axis=1), means.argmax(axis=1)[_beat(means) > FAINT_BEAT])
-
-
-def _beat(depths: Floats) -> Floats:
-    return depths.max(axis=-1) - np.median(depths, axis=-1)
+def _fitted(method: Method, shots: Sequence[Shot], codes: Ints, rate: float) -> Model:
+    runs = groupby(shots, key=lambda shot: (shot.rpm, shot.orders))
+    rows = [
+        method.measure(np.array([shot.samples for shot in run]), rate=rate, rpm=rpm, orders=orders)
+        for (rpm, orders), run in runs
+    ]
+    return method.fit(np.concatenate(rows), codes, rate=rate)
 
 
 class Judge:
@@ -131,13 +95,10 @@ class Judge:
         self.rate, self.window = rate, len(shots[0].samples)
         self.classes = tuple(dict.fromkeys(shot.label for shot in shots))
         codes = np.array([self.classes.index(shot.label) for shot in shots])
-        self._method = _Fitted(method, shots, codes, rate)
+        self._model = _fitted(method, shots, codes, rate)
         recommended = Method.parse(RECOMMENDED)
-        self._recommended = self._method if method == recommended else _Fitted(recommended, shots, codes, rate)
-        # The rhythm method is for other bearings, whose spectra the recommended method would decline.
-        self._by_rhythm = isinstance(self._method.classifier, NearestRhythm)
-        has_rule = self._by_rhythm or hasattr(self._method.classifier, "declines")
-        self._gate = self._method if has_rule else self._recommended
+        self._recommended = self._model if method == recommended else _fitted(recommended, shots, codes, rate)
+        self._gate = self._model if self._model.can_decline else self._recommended
 
     def verdict(self, recording: Recording, orders: FaultOrders | None) -> Verdict:
         """For a recording at this judge's rate."""
@@ -150,19 +111,19 @@ class Judge:
         if not alive.any():
             raise InputError(f"{recording.name or 'The recording'} never changes, so there is nothing to diagnose.")
 
-        def rows_of(numbers: Ints) -> Callable[[_Fitted], Floats]:
+        def features_of(numbers: Ints) -> Callable[[Model], Floats]:
             block = windows[numbers] - windows[numbers].mean(axis=1, keepdims=True)
-            return cache(lambda fitted: fitted.prepared(fitted.measure(block, recording.rpm, orders, "the recording")))
+            return cache(lambda model: model.method.measure(block, rate=self.rate, rpm=recording.rpm, orders=orders))
 
         live = chosen[alive]
-        blocks = map(rows_of, np.array_split(live, -(-len(live) * self.window // BLOCK_SAMPLES)))
-        graded = [(self._method.grades(rows(self._method)), self._gate.declines(rows(self._gate))) for rows in blocks]
-        grades, declined = (np.concatenate(part) for part in zip(*graded, strict=True))
-        cast = np.where(declined, DECLINED, grades.argmax(axis=1))
+        blocks = map(features_of, np.array_split(live, -(-len(live) * self.window // BLOCK_SAMPLES)))
+        graded = [(*self._model.votes(rows(self._model)), self._gate.declines(rows(self._gate))) for rows in blocks]
+        named, grades, declined = (np.concatenate(part) for part in zip(*graded, strict=True))
+        cast = np.where(declined, DECLINED, named)
         ballots = np.full(len(chosen), DECLINED)
         ballots[alive] = cast
 
-        why = self._recommended.classifier.explain(rows_of(live[[_typical(cast, grades)]])(self._recommended)[0])
+        why = self._recommended.explain(features_of(live[[_typical(cast, grades)]])(self._recommended)[0])
         means = grades.mean(axis=0)
         verdict = Verdict(
             self.classes,
@@ -175,13 +136,11 @@ class Judge:
         return replace(verdict, notes=tuple(self._remarks(verdict)))
 
     def _remarks(self, verdict: Verdict) -> Iterator[str]:
-        if verdict.label and verdict.why.label != verdict.label and self._method is not self._recommended:
+        if verdict.label and verdict.why.label != verdict.label and self._model is not self._recommended:
             yield f"The recommended method, whose signature is drawn, finds {verdict.why.label} closer."
-        if self._by_rhythm and verdict.label:
-            mean = self._method.classifier.means_[self.classes.index(verdict.label)]
-            if _beat(mean) <= FAINT_BEAT:
-                yield f"{verdict.label} is known only by its lack of rhythm, which a fault that does not beat shares."
-        reason = "It beats at a rhythm that no class has." if self._by_rhythm else verdict.why.reason
+        if verdict.label and (remark := self._model.remark(self.classes.index(verdict.label))):
+            yield remark.replace("{}", verdict.label)
+        reason = verdict.why.reason if self._gate is self._recommended else self._gate.remark(None)
         if verdict.headline == UNKNOWN and reason:
             yield reason
 

@@ -1,7 +1,11 @@
 """Running many draws: `compare`, and the sweep under it."""
 
+import pickle
 import time
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
@@ -12,7 +16,7 @@ from bearing_core.data.dataset import Dataset
 from bearing_core.errors import InputError
 from bearing_core.evaluation.disturbances import Disturbance
 from bearing_core.evaluation.experiment import Experiment, Outcome, Trial
-from bearing_core.evaluation.scores import Comparison
+from bearing_core.evaluation.scores import Cell, Comparison
 from bearing_core.models import Method
 
 FOUR_CLASSIFIERS = ("gra", "agra", "svm", "pso-lssvm")
@@ -20,16 +24,15 @@ MAX_DRAWS = 10_000
 # Starting worker processes takes a second or two, so shorter work is done sooner without them.
 WORTH_WORKERS_SECONDS = 4.0
 
-Cell = tuple[Method, int]
-
 
 def compare(
     dataset: Dataset,
     *,
     features: str | Sequence[str] = "box",
     classifiers: str | Sequence[str] = FOUR_CLASSIFIERS,
-    methods: str | Sequence[str] | None = None,
+    methods: Any = None,
     shots: int | Iterable[int] = 1,
+    ways: int | None = None,
     draws: int = 100,
     seed: int = 0,
     test: str = "same-recording",
@@ -37,18 +40,21 @@ def compare(
     snr: float | None = None,
     gain: float | Sequence[float] = 1.0,
     disturb: str = "queries",
+    use_speed: bool = True,
     jobs: int = -1,
     progress: bool = False,
 ) -> Comparison:
-    """Score methods on identical draws: every feature set with every classifier, or else the `methods` named.
+    """Score methods on identical draws: every feature set with every classifier, or else the `methods` given.
 
+    `methods` are names or scikit-learn classifiers over windows: one, a list, or a dict by names of your choosing.
+    One that fails costs only its own row. With `ways`, each draw takes that many of the classes at random.
     `snr` is in dB, and asks for white noise unless `noise` is "pink". `gain` is a factor, or a low and a high one.
-    They reach the test windows alone, unless `disturb` is "both".
+    They reach the test windows alone, unless `disturb` is "both". Without `use_speed`, no method gets the shaft speed.
     """
     if methods is None:
-        chosen = [Method.of(f, classifier) for f in _names(features) for classifier in _names(classifiers)]
+        chosen = [Method.of(f, classifier) for f in _listed(features) for classifier in _listed(classifiers)]
     else:
-        chosen = [Method.parse(name) for name in _names(methods)]
+        chosen = as_methods(methods)
     gains = tuple(map(float, np.atleast_1d(gain)))
     disturbance = Disturbance(
         noise or (None if snr is None else "white"),
@@ -56,14 +62,35 @@ def compare(
         gains * 2 if len(gains) == 1 else gains,  # type: ignore[arg-type]
         disturb,
     )
-    experiment = Experiment(dataset, test, disturbance, seed)
+    experiment = Experiment(dataset, test, disturbance, seed, ways, use_speed)
     counts = list(shots) if isinstance(shots, Iterable) else [shots]
-    return sweep(experiment, [(method, count) for method in chosen for count in counts], draws, jobs, progress)
+    result = sweep(experiment, [(method, count) for method in chosen for count in counts], draws, jobs, progress)
+    if not result.outcomes:
+        raise next(iter(result.failures.values()))
+    return result
+
+
+def as_methods(given: Any) -> list[Method]:
+    """From what `compare` takes as its `methods`. Estimators that would share a name are numbered."""
+    if isinstance(given, Mapping):
+        return [Method.given(method, str(label)) for label, method in given.items()]
+    methods, seen = [], Counter[str]()
+    for method in dict.fromkeys(map(Method.given, _listed(given))):
+        seen[method.name] += 1
+        methods.append(Method.given(method, f"{method.name} {seen[method.name]}") if seen[method.name] > 1 else method)
+    return methods
+
+
+def _listed(given: Any) -> list[Any]:
+    if isinstance(given, str):
+        return given.split(",")
+    return list(given) if isinstance(given, Iterable) and not hasattr(given, "fit") else [given]
 
 
 def sweep(
     experiment: Experiment, cells: Sequence[Cell], draws: int, jobs: int = -1, progress: bool = False, label: str = ""
 ) -> Comparison:
+    """Every draw of every cell. A cell that fails in any draw has no outcomes, and its error is among the failures."""
     if not cells:
         raise InputError("Choose at least one method and one number of shots.")
     if not isinstance(draws, int | np.integer) or not 1 <= draws <= MAX_DRAWS:
@@ -73,36 +100,74 @@ def sweep(
     cells = list(dict.fromkeys(cells))
     for _, shots in cells:
         experiment.split.draw(shots, seed=experiment.seed, number=0)  # refuse too many shots before any long work
-    trials = {method: experiment.trial(method) for method, _ in cells}
 
     bar = tqdm(desc=label, total=len(cells) * draws, unit="draw", leave=False, disable=not progress)
+    work = _Sweep(experiment, cells, draws, bar)
     # These matrices are too small for threads to help, and one thread gives the same last digits everywhere.
     with threadpool_limits(1), bar:
-        started = time.perf_counter()
-        outcomes = {}
+        if (workers := effective_n_jobs(jobs)) > 1 and work.seconds_left() > WORTH_WORKERS_SECONDS:
+            with suppress(pickle.PicklingError):  # a method that cannot be sent to a worker runs here instead
+                work.run_in(workers)
         for cell in cells:
-            outcomes[cell] = [experiment.outcome(*cell, 0)]
-            bar.update()
-        workers = effective_n_jobs(jobs) if (time.perf_counter() - started) * draws > WORTH_WORKERS_SECONDS else 1
-
-        if workers == 1:
-            tasks = [(cell, range(number, number + 1)) for cell in cells for number in range(1, draws)]
-            batches: Iterable[list[Outcome]] = ([experiment.outcome(*cell, numbers[0])] for cell, numbers in tasks)
-        else:
-            step = min(10, -(-draws // workers))
-            tasks = [(cell, range(n, min(n + step, draws))) for cell in cells for n in range(1, draws, step)]
-            run = Parallel(workers, return_as="generator")
-            batches = run(delayed(_run)(trials[method], shots, numbers) for (method, shots), numbers in tasks)
-        for (cell, _), batch in zip(tasks, batches, strict=True):
-            outcomes[cell] += batch
-            bar.update(len(batch))
-    return Comparison(experiment, outcomes)
+            work.run(cell, work.waiting(cell))
+    whole = {cell: [done[n] for n in range(draws)] for cell, done in work.done.items() if cell not in work.failures}
+    return Comparison(experiment, whole, work.failures)
 
 
-def _run(trial: Trial, shots: int, numbers: range) -> list[Outcome]:
-    with threadpool_limits(1):
-        return [trial.run(shots, number) for number in numbers]
+class _Sweep:
+    def __init__(self, experiment: Experiment, cells: list[Cell], draws: int, bar: tqdm) -> None:
+        self.experiment, self.draws, self.bar = experiment, draws, bar
+        self.done: dict[Cell, dict[int, Outcome]] = {cell: {} for cell in cells}
+        self.failures: dict[Cell, InputError] = {}
+        self.trials: dict[Method, Trial] = {}
+        for cell in cells:
+            for number in range(draws):
+                if experiment.knows(*cell, number):
+                    self._keep(cell, [number], [experiment.outcome(*cell, number)])
+
+    def waiting(self, cell: Cell) -> list[int]:
+        return [] if cell in self.failures else [n for n in range(self.draws) if n not in self.done[cell]]
+
+    def run(self, cell: Cell, numbers: Sequence[int]) -> None:
+        method, shots = cell
+        try:
+            if self.waiting(cell) and method not in self.trials:
+                self.trials[method] = self.experiment.trial(method)
+            for number in numbers:
+                self._keep(cell, [number], [self.trials[method].run(shots, number)])
+        except InputError as error:
+            self.failures[cell] = error
+
+    def seconds_left(self) -> float:
+        """Judged by running one draw of each cell that has any left."""
+        seconds = 0.0
+        for cell in self.done:
+            self.run(cell, [])  # measures the windows, which is done only once
+            started = time.perf_counter()
+            self.run(cell, self.waiting(cell)[:1])
+            seconds += (time.perf_counter() - started) * len(self.waiting(cell))
+        return seconds
+
+    def run_in(self, workers: int) -> None:
+        size = min(10, -(-self.draws // workers))
+        waiting = {cell: self.waiting(cell) for cell in self.done}
+        tasks = [(cell, left[at : at + size]) for cell, left in waiting.items() for at in range(0, len(left), size)]
+        calls = (delayed(_run)(self.trials[method], shots, numbers) for (method, shots), numbers in tasks)
+        for (cell, numbers), batch in zip(tasks, Parallel(workers, return_as="generator")(calls), strict=True):
+            if isinstance(batch, InputError):
+                self.failures.setdefault(cell, batch)
+            else:
+                self._keep(cell, numbers, batch)
+
+    def _keep(self, cell: Cell, numbers: Sequence[int], outcomes: Sequence[Outcome]) -> None:
+        for number, outcome in zip(numbers, outcomes, strict=True):
+            self.done[cell][number] = self.experiment.remember(*cell, number, outcome)
+        self.bar.update(len(numbers))
 
 
-def _names(names: str | Sequence[str]) -> Sequence[str]:
-    return names.split(",") if isinstance(names, str) else names
+def _run(trial: Trial, shots: int, numbers: Sequence[int]) -> list[Outcome] | InputError:
+    try:
+        with threadpool_limits(1):
+            return [trial.run(shots, number) for number in numbers]
+    except InputError as error:
+        return error

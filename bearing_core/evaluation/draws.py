@@ -37,6 +37,13 @@ class Split:
     source_of: Ints
     starts: Ints
     folds: tuple[Fold, ...]
+    ways: int | None = None  # classes in each draw; None for all
+
+    def __post_init__(self) -> None:
+        if self.ways is not None and not (
+            isinstance(self.ways, int | np.integer) and 2 <= self.ways <= len(self.classes)
+        ):
+            raise InputError(f"This data set and test allow 2 to {len(self.classes)} ways, not {self.ways!r}.")
 
     @property
     def names(self) -> np.ndarray:
@@ -63,4 +70,12 @@ class Split:
                 references.append(order[:shots])
                 asked[order[: max(shots, len(order) - fold.spare)]] = False
             draws.append(Draw(np.concatenate(references), np.flatnonzero(asked)))
-        return draws
+        return self._episodes(draws, np.random.default_rng([seed, number, 1])) if self.ways else draws
+
+    def _episodes(self, draws: list[Draw], chance: np.random.Generator) -> list[Draw]:
+        """The same draws, cut down to `ways` classes at random. At least one of them is a class that is tested."""
+        order = chance.permutation(len(self.classes))
+        tested = np.isin(order, self.labels[np.concatenate([draw.queries for draw in draws])])
+        kept = np.isin(self.labels, np.roll(order, -tested.argmax())[: self.ways])
+        episodes = (Draw(draw.references[kept[draw.references]], draw.queries[kept[draw.queries]]) for draw in draws)
+        return [episode for episode in episodes if len(episode.queries) and len(episode.references)]

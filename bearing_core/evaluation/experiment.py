@@ -3,12 +3,11 @@
 import time
 import zlib
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.pipeline import Pipeline
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.data.dataset import Dataset, Source
@@ -16,7 +15,7 @@ from bearing_core.errors import InputError
 from bearing_core.evaluation.disturbances import UNDISTURBED, Disturbance
 from bearing_core.evaluation.draws import Draw, Split
 from bearing_core.evaluation.splits import TESTS, Unavailable
-from bearing_core.models import Method
+from bearing_core.models import Method, Model
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,12 @@ class Outcome:
         """The mean over classes, so that a long recording counts no more than a short one."""
         return float(np.nanmean(self.class_accuracy))
 
+    @cached_property
+    def macro_f1(self) -> float:
+        """In per cent: the mean over the tested classes of 2·right / (tested + named)."""
+        tested, named = self.confusion.sum(axis=1), self.confusion.sum(axis=0)
+        return float(200 * np.mean(np.diag(self.confusion)[tested > 0] / (tested + named)[tested > 0]))
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -48,18 +53,16 @@ class Trial:
     references: Floats
     queries: Floats
     seed: int
+    rate: float | None = None
 
-    def fit(self, draw: Draw) -> Pipeline:
-        """The fitted steps. Their labels are positions in `split.classes`."""
-        steps = Pipeline(self.method.fitted_steps())
-        return steps.fit(self.references[draw.references], self.split.labels[draw.references])
+    def fit(self, draw: Draw) -> Model:
+        """Its labels are positions in `split.classes`."""
+        return self.method.fit(self.references[draw.references], self.split.labels[draw.references], rate=self.rate)
 
     def opened(self, draw: Draw) -> tuple[Any, Floats]:
-        """To look inside: the classifier, fitted on class names, and the draw's queries as they reach it."""
-        names = self.split.names[draw.references]
-        model = Pipeline(self.method.fitted_steps()).fit(self.references[draw.references], names)
-        queries = self.queries[draw.queries]
-        return model[-1], model[:-1].transform(queries) if len(model) > 1 else queries
+        """To look inside: the classifier with its classes by name, and the draw's queries as they reach it."""
+        model = self.fit(draw)
+        return model.named(self.split.classes), model.prepared(self.queries[draw.queries])
 
     def run(self, shots: int, number: int) -> Outcome:
         confusion = np.zeros((len(self.split.classes),) * 2, dtype=np.intp)
@@ -80,6 +83,8 @@ class Experiment:
     test: str = "same-recording"
     disturbance: Disturbance = UNDISTURBED
     seed: int = 0
+    ways: int | None = None  # classes in each draw; None for all
+    use_speed: bool = True  # whether methods are told each window's shaft speed
 
     def __post_init__(self) -> None:
         if self.test not in TESTS:
@@ -88,8 +93,9 @@ class Experiment:
             raise InputError(f"The seed must be a whole number from 0 up, not {self.seed!r}.")
 
     def __str__(self) -> str:
-        parts = (self.dataset.title, TESTS[self.test].title.lower(), str(self.disturbance), f"seed {self.seed}")
-        return ", ".join(filter(None, parts))
+        parts = [self.dataset.title, TESTS[self.test].title.lower(), str(self.disturbance)]
+        parts += [f"{self.ways}-way" if self.ways else "", "" if self.use_speed else "without the shaft speed"]
+        return ", ".join(filter(None, [*parts, f"seed {self.seed}"]))
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -101,16 +107,38 @@ class Experiment:
     @cached_property
     def split(self) -> Split:
         key = ("split", self.dataset.key, self.test)
-        return self.dataset.memo.get(key, lambda: TESTS[self.test].split(self.dataset, self.sources))
+        split = self.dataset.memo.get(key, lambda: TESTS[self.test].split(self.dataset, self.sources))
+        return replace(split, ways=self.ways)
+
+    @property
+    def protocol(self) -> dict[str, object]:
+        """What an exported table says about where its numbers come from, besides the method and the shots."""
+        return {
+            "dataset": self.dataset.title,
+            "seed": self.seed,
+            "test": self.test,
+            "disturbance": str(self.disturbance),
+            "sensor": self.sensor,
+            "ways": self.ways or len(self.split.classes),
+            "use_speed": self.use_speed,
+        }
+
+    @cached_property
+    def sensor(self) -> str:
+        """The one that was chosen, or else the channels that the recordings were read from."""
+        channels = dict.fromkeys(self.dataset.original(source).channel for source in self.dataset.sources)
+        return str(self.dataset.options.get("sensor") or ", ".join(filter(None, channels)) or "not stated")
 
     @property
     def chance(self) -> float:
-        return 100 / len(self.split.classes)
+        return 100 / (self.ways or len(self.split.classes))
 
     def why_not(self, method: Method) -> str | None:
         """Why a method cannot run here, if it cannot."""
         if not method.feature_set.needs_speed:
             return None
+        if not self.use_speed:
+            return f"{method.title} needs the shaft speed, which is withheld."
         if not all(source.rpm and source.orders for source in self.sources):
             return f"{method.title} needs the shaft speed and the bearing of every recording."
         try:  # the slowest recording needs the longest windows, and the fastest the highest rate
@@ -138,19 +166,23 @@ class Experiment:
             raise Unavailable(reason)
         disturbed = self._disturbs(as_query)
         return self.dataset.memo.get(
-            ("features", self.dataset.key, self.test, method.features, self._noise_key(disturbed)),
+            ("features", self.dataset.key, self.test, self._measure_key(method, disturbed)),
             lambda: np.concatenate([self._measure(method, source, disturbed) for source in self.sources]),
         )
 
     def feature_names(self, method: Method) -> list[str]:
-        step = method.feature_set.measure(self.dataset.rate, self.sources[0].orders)
-        return list(step.fit(np.zeros((1, self.dataset.window))).get_feature_names_out())
+        count, dataset = self.features(method).shape[1], self.dataset
+        return method.feature_set.feature_names(
+            count, window=dataset.window, rate=dataset.rate, orders=self.sources[0].orders
+        )
 
     def trial(self, method: Method) -> Trial:
-        return Trial(method, self.split, self.features(method), self.features(method, as_query=True), self.seed)
+        references, queries = self.features(method), self.features(method, as_query=True)
+        return Trial(method, self.split, references, queries, self.seed, self.dataset.rate)
 
     def outcome_key(self, method: Method, shots: int, number: int) -> Hashable:
-        return ("outcome", self.dataset.key, self.test, self._noise_key(True), self.seed, method, shots, number)
+        setting = (self.dataset.key, self.test, self._noise_key(True), self.seed, self.ways, self.use_speed)
+        return ("outcome", *setting, method.key, shots, number)
 
     def knows(self, method: Method, shots: int, number: int) -> bool:
         return self.outcome_key(method, shots, number) in self.dataset.memo
@@ -158,6 +190,13 @@ class Experiment:
     def outcome(self, method: Method, shots: int, number: int) -> Outcome:
         key = self.outcome_key(method, shots, number)
         return self.dataset.memo.get(key, lambda: self.trial(method).run(shots, number))
+
+    def remember(self, method: Method, shots: int, number: int, outcome: Outcome) -> Outcome:
+        return self.dataset.memo.get(self.outcome_key(method, shots, number), lambda: outcome)
+
+    def _measure_key(self, method: Method, disturbed: bool) -> Hashable:
+        """Feature sets that differ only in their fitted steps share it."""
+        return (method.feature_set.stateless_key, self.use_speed, self._noise_key(disturbed))
 
     def _disturbs(self, as_query: bool) -> bool:
         return as_query or self.disturbance.side == "both"
@@ -170,15 +209,13 @@ class Experiment:
         return self.disturbed(windows, source) if disturbed else windows
 
     def _measure(self, method: Method, source: Source, disturbed: bool) -> Floats:
-        step = method.feature_set.measure(self.dataset.rate, source.orders)
-
         def compute() -> Floats:
-            speed = {"rpm": source.rpm} if method.feature_set.needs_speed else {}
+            windows, rpm = self._windows(source, disturbed), source.rpm if self.use_speed else None
             try:
-                return step.transform(self._windows(source, disturbed), **speed)
+                return method.measure(windows, rate=self.dataset.rate, rpm=rpm, orders=source.orders)
             except InputError as error:
-                raise InputError(f"{source.name}: {error}") from None
+                raise type(error)(f"{source.name}: {error}") from error.__cause__
 
-        # Keyed by the step, so that feature sets which differ only in their fitted steps share it.
-        key = ("measured", source, self.dataset.cut, f"{type(step)}{vars(step)}", self._noise_key(disturbed))
-        return self.dataset.memo.get(key, compute)
+        return self.dataset.memo.get(
+            ("measured", source, self.dataset.cut, self._measure_key(method, disturbed)), compute
+        )

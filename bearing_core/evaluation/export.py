@@ -3,8 +3,10 @@
 import json
 import shlex
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from bearing_core.evaluation.scores import Comparison
+from bearing_core.plugins import FILES
 
 
 def _arguments(comparison: Comparison) -> dict[str, object]:
@@ -23,6 +25,10 @@ def _arguments(comparison: Comparison) -> dict[str, object]:
         arguments["gain"] = list(disturbance.gain)
     if disturbance and disturbance.side != "queries":
         arguments["disturb"] = disturbance.side
+    if experiment.ways:
+        arguments["ways"] = experiment.ways
+    if not experiment.use_speed:
+        arguments["use_speed"] = False
     return arguments
 
 
@@ -31,13 +37,20 @@ def _call(function: str, first: str, keywords: Mapping[str, object]) -> str:
 
 
 def _literal(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return repr(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
+
+
+def _plugins(comparisons: Sequence[Comparison]) -> list[str]:
+    """By name alone, since a visitor has no business with the server's folders."""
+    needed = any(method.own for comparison in comparisons for method in comparison.methods)
+    return [Path(file).name for file in FILES] if needed else []
 
 
 def as_python(comparisons: Sequence[Comparison]) -> str:
-    dataset = comparisons[0].experiment.dataset
+    dataset, plugins = comparisons[0].experiment.dataset, _plugins(comparisons)
     lines = [
-        "from bearing_core import compare, load_dataset\n",
+        f"from bearing_core import compare, load_dataset{', load_plugin' if plugins else ''}\n",
+        *(f"load_plugin({_literal(name)})" for name in plugins),
         f"dataset = {_call('load_dataset', _literal(dataset.name), dataset.options)}",
         *(f"result = {_call('compare', 'dataset', _arguments(each))}\nprint(result)" for each in comparisons),
     ]
@@ -49,6 +62,8 @@ def as_command(comparisons: Sequence[Comparison]) -> str:
     for comparison in comparisons:
         dataset, words = comparison.experiment.dataset, ["bearing-lab", "compare"]
         for name, value in {"dataset": dataset.name, **dataset.options, **_arguments(comparison)}.items():
-            words += [f"--{name}", ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]
+            text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            words += ["--without-speed"] if name == "use_speed" else [f"--{name}", text]
+        words += [word for name in _plugins([comparison]) for word in ("--plugin", name)]
         commands.append(shlex.join(words))
     return "\n".join(commands)

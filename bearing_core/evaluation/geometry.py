@@ -1,7 +1,6 @@
 """How the classes lie in feature space. These are pictures of a whole data set; no score is taken from them."""
 
 import numpy as np
-from sklearn.pipeline import Pipeline
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.models import Method
@@ -34,6 +33,6 @@ def regions(shots: Floats, labels: Ints, classifier: str, *, over: Floats) -> tu
     low, high = over.min(axis=0), over.max(axis=0)
     margin = 0.05 * np.where(high - low > 1e-9, high - low, 1)
     across, up = np.linspace(low - margin, high + margin, GRID_STEPS).T
-    model = Pipeline(Method.of("box", classifier).fitted_steps()).fit(shots, labels)
+    model = Method.of("box", classifier).fit(shots, labels)
     cells = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     return across, up, model.predict(cells).reshape(GRID_STEPS, GRID_STEPS)

@@ -1,85 +1,105 @@
 """What many draws say: tables of accuracy, per class, pair by pair, and against shots."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from bearing_core.arrays import Floats, Ints
+from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment, Outcome
 from bearing_core.models import Method
 
 RANGE = (5, 95)
+SCORES = ("accuracy", "low", "high", "draws", "fit_ms", "predict_ms")
+
+Cell = tuple[Method, int]  # with a number of shots
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """The outcomes of draws 0, 1, 2 … for each method and number of shots."""
+    """The outcomes of draws 0, 1, 2 … for each method and number of shots. A method is asked for by its name."""
 
     experiment: Experiment
-    outcomes: dict[tuple[Method, int], list[Outcome]]
+    outcomes: dict[Cell, list[Outcome]]
+    failures: dict[Cell, InputError] = field(default_factory=dict)
 
     def __repr__(self) -> str:
-        return self.table.drop(columns=["dataset", "seed", "test", "disturbance"]).round(1).to_string(index=False)
+        shown = self.table[["method", "shots", *SCORES[:3], "macro_f1", *SCORES[3:]]]
+        errors = dict.fromkeys(map(str, self.failures.values()))
+        return "\n".join([shown.round(1).to_string(index=False, na_rep="–"), *errors])
 
     @property
     def methods(self) -> list[Method]:
+        """Those that have a score."""
         return list(dict.fromkeys(method for method, _ in self.outcomes))
 
-    def accuracies(self, method: Method, shots: int) -> Floats:
-        return np.array([outcome.accuracy for outcome in self.outcomes[method, shots]])
+    def _method(self, method: Method | str) -> Method:
+        if isinstance(method, Method):
+            return method
+        known = {each.name: each for each, _ in [*self.outcomes, *self.failures]}
+        if found := known.get(method) or known.get(str(method).strip().lower()):
+            return found
+        raise InputError(f"The comparison has no method {method!r}; it has {', '.join(known)}.")
 
-    def accuracy(self, method: Method, shots: int) -> float:
+    def outcomes_of(self, method: Method | str, shots: int) -> list[Outcome]:
+        cell = self._method(method), shots
+        if cell not in self.outcomes:
+            raise self.failures.get(cell) or InputError(f"{cell[0].name} was not scored with {shots!r} shots.")
+        return self.outcomes[cell]
+
+    def accuracies(self, method: Method | str, shots: int) -> Floats:
+        return np.array([outcome.accuracy for outcome in self.outcomes_of(method, shots)])
+
+    def accuracy(self, method: Method | str, shots: int) -> float:
         return float(self.accuracies(method, shots).mean())
 
-    def confusion(self, method: Method, shots: int) -> Ints:
-        return np.sum([outcome.confusion for outcome in self.outcomes[method, shots]], axis=0)
+    def macro_f1(self, method: Method | str, shots: int) -> float:
+        return float(np.mean([outcome.macro_f1 for outcome in self.outcomes_of(method, shots)]))
 
-    def class_accuracy(self, method: Method, shots: int) -> Floats:
+    def confusion(self, method: Method | str, shots: int) -> Ints:
+        return np.sum([outcome.confusion for outcome in self.outcomes_of(method, shots)], axis=0)
+
+    def class_accuracy(self, method: Method | str, shots: int) -> Floats:
         return Outcome(self.confusion(method, shots), 0, 0).class_accuracy
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row per method and number of shots: accuracy in per cent with its 5–95 % range, times in milliseconds."""
-        rows = []
-        for (method, shots), outcomes in self.outcomes.items():
-            accuracies = self.accuracies(method, shots)
-            low, high = np.percentile(accuracies, RANGE)
-            rows.append(
-                {
-                    "features": method.features,
-                    "classifier": method.classifier,
-                    "shots": shots,
-                    "accuracy": accuracies.mean(),
-                    "low": low,
-                    "high": high,
-                    "draws": len(outcomes),
-                    "fit_ms": 1000 * np.mean([outcome.fit_seconds for outcome in outcomes]),
-                    "predict_ms": 1000 * np.mean([outcome.predict_seconds for outcome in outcomes]),
-                }
-            )
-        return pd.DataFrame(rows).assign(
-            dataset=self.experiment.dataset.title,
-            seed=self.experiment.seed,
-            test=self.experiment.test,
-            disturbance=str(self.experiment.disturbance),
-        )
+        return pd.DataFrame([self._row(*cell) for cell in [*self.outcomes, *self.failures]])
+
+    def _row(self, method: Method, shots: int) -> dict[str, object]:
+        scores, macro_f1 = [np.nan, np.nan, np.nan, 0, np.nan, np.nan], np.nan
+        if outcomes := self.outcomes.get((method, shots)):
+            accuracies, macro_f1 = self.accuracies(method, shots), self.macro_f1(method, shots)
+            seconds = np.mean([(outcome.fit_seconds, outcome.predict_seconds) for outcome in outcomes], axis=0)
+            scores = [accuracies.mean(), *np.percentile(accuracies, RANGE), len(outcomes), *1000 * seconds]
+        return {
+            "features": method.feature_set.name,
+            "classifier": method.classifier.name,
+            "shots": shots,
+            **dict(zip(SCORES, scores, strict=True)),
+            **self.experiment.protocol,
+            "method": method.name,
+            "macro_f1": macro_f1,
+            "error": str(self.failures.get((method, shots), "")),
+        }
 
     def pairs(self, shots: int) -> pd.DataFrame:
         """Each pair on the same draws. Draws reuse the same windows, so a p-value would mean nothing."""
-        rows = []
-        for position, first in enumerate(self.methods):
-            for second in self.methods[position + 1 :]:
+        rows, methods = [], [method for method, count in self.outcomes if count == shots]
+        for position, first in enumerate(methods):
+            for second in methods[position + 1 :]:
                 paired = zip(self.accuracies(first, shots), self.accuracies(second, shots), strict=False)
                 lead = np.round([ours - theirs for ours, theirs in paired], 9)
                 shares = (100 * np.mean(result) for result in (lead > 0, lead == 0, lead < 0))
                 rows.append((first.title, second.title, *shares, lead.mean(), *np.percentile(lead, RANGE)))
         return pd.DataFrame(rows, columns=["first", "second", "won", "tied", "lost", "lead", "low", "high"])
 
-    def shots_needed(self, method: Method, target: float) -> int | None:
+    def shots_needed(self, method: Method | str, target: float) -> int | None:
         """The fewest shots, of those tried, whose mean accuracy reaches `target`."""
-        tried = sorted(shots for other, shots in self.outcomes if other == method)
+        tried = sorted(shots for other, shots in self.outcomes if other == self._method(method))
         return next((shots for shots in tried if self.accuracy(method, shots) >= target), None)
 
 

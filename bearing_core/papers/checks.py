@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bearing_core.arrays import Bools, Floats
-from bearing_core.evaluation.comparison import Cell
+from bearing_core.evaluation.scores import Cell
 from bearing_core.papers.study import FAILS, HOLDS, PARTLY, ClaimResult, Rerun
 
 TYPICAL, POSSIBLE = 0.5, 0.05

@@ -13,8 +13,8 @@ from bearing_core.papers.published import PUBLISHED_DIMENSIONS, PUBLISHED_FIRST
 from bearing_core.papers.study import AS_PUBLISHED, Claim, ClaimResult, Exhibit, Paper, Rerun, Setup, Table
 from bearing_core.papers.tables import SPREAD, beside, scored
 
-TRADITIONAL = Method("box-traditional", "gra")
-GRA, AGRA, SVM, BP = (Method("box", classifier) for classifier in ("gra", "agra", "svm", "bp"))
+TRADITIONAL = Method.of("box-traditional", "gra")
+GRA, AGRA, SVM, BP = (Method.of("box", classifier) for classifier in ("gra", "agra", "svm", "bp"))
 FAULT_TYPES = ("Healthy", "Inner 7 mil", "Ball 7 mil", "Outer 7 mil")
 FAULT_SIZES = ("Inner 7 mil", "Inner 14 mil", "Inner 21 mil", "Inner 28 mil")
 # The paper gives no number for "poor". The two results that it calls so are 47 % and 55 %.

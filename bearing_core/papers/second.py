@@ -21,7 +21,7 @@ from bearing_core.papers.tables import SPREAD, beside, scored
 
 SHOTS = 10
 MFDFA, STABLE, MFDFA_KPCA, STABLE_KPCA, FUSION = FIVE_METHODS = tuple(
-    (Method(features, "pso-lssvm"), SHOTS) for features in ("mfdfa", "stable", "mfdfa-kpca", "stable-kpca", "fusion")
+    (Method.of(features, "pso-lssvm"), SHOTS) for features in ("mfdfa", "stable", "mfdfa-kpca", "stable-kpca", "fusion")
 )
 NAMES = {MFDFA: MULTIFRACTAL_NAMES, STABLE: STABLE_NAMES}
 # The paper gives no number for "effectively" or for "distinct areas".

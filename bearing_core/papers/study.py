@@ -9,9 +9,8 @@ import pandas as pd
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.data.loading import load_dataset
-from bearing_core.evaluation.comparison import Cell
 from bearing_core.evaluation.experiment import Experiment, Outcome
-from bearing_core.evaluation.scores import Comparison
+from bearing_core.evaluation.scores import Cell, Comparison
 from bearing_core.models import Method
 
 HOLDS, PARTLY, FAILS = ("Holds", "Partly", "Does not hold")

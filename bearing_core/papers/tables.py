@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bearing_core.arrays import Floats
-from bearing_core.evaluation.comparison import Cell
-from bearing_core.evaluation.scores import RANGE
+from bearing_core.evaluation.scores import RANGE, Cell
 from bearing_core.papers.study import HOLDS, PARTLY, Exhibit, Rerun, Table
 
 LOW, HIGH = (f"{percent} %" for percent in RANGE)

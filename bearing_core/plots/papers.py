@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from bearing_core.arrays import Floats
-from bearing_core.evaluation.comparison import Cell
+from bearing_core.evaluation.scores import Cell
 from bearing_core.features.box import box_sizes
 from bearing_core.features.multifractal import mfdfa
 from bearing_core.papers.first import FAULT_SIZES, FAULT_TYPES, drawn_dimensions

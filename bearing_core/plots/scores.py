@@ -33,7 +33,7 @@ def method_colours(methods: Sequence[Method]) -> dict[Method, str]:
     colours: dict[Method, str] = {}
     spare = cycle(colour for colour in PALETTE if colour not in CLASSIFIER_COLOURS.values())
     for method in dict.fromkeys(methods):
-        colour = NEUTRAL if method == LOUDNESS else CLASSIFIER_COLOURS.get(method.classifier)
+        colour = NEUTRAL if method == LOUDNESS else CLASSIFIER_COLOURS.get(method.classifier.name)
         colours[method] = colour if colour and colour not in colours.values() else next(spare)
     return colours
 
@@ -52,7 +52,7 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
     """Accuracy against shots, each method in the band that holds nine draws in ten."""
     bands, curves, table = [], [], comparison.table
     for method, colour in method_colours(comparison.methods).items():
-        rows = table[(table["features"] == method.features) & (table["classifier"] == method.classifier)]
+        rows = table[(table["method"] == method.name) & (table["draws"] > 0)]
         shots, title = rows["shots"], method.title
         bands.append(band(shots, _stretched(rows["low"]), _stretched(rows["high"]), colour, legendgroup=title))
         dots = {"mode": "lines+markers", "marker": {"size": 5}}

@@ -78,7 +78,7 @@ def classifier_control(experiment: Experiment, *, whole: bool = True) -> str:
     """One of the classifiers that can run here. Without `whole`, only those that take any features."""
     settings = state.current()
     methods = [Method.of(settings.features, name) for name in CLASSIFIERS]
-    choices = [each.classifier for each in methods if (whole or not each.whole) and not experiment.why_not(each)]
+    choices = [each.classifier.name for each in methods if (whole or not each.whole) and not experiment.why_not(each)]
     shown = settings.classifier if settings.classifier in choices else Settings.classifier
     return st.selectbox(
         "Classifier",

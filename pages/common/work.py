@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import streamlit as st
 
-from bearing_core.evaluation.comparison import Cell
 from bearing_core.evaluation.experiment import Experiment, Outcome
-from bearing_core.evaluation.scores import Comparison
+from bearing_core.evaluation.scores import Cell, Comparison
 from bearing_core.models import Method
 
 # One visitor's draws run at a time, so that however many are waiting, a page that only draws itself finds the

@@ -11,7 +11,7 @@ import streamlit as st
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Outcome
 from bearing_core.evaluation.scores import Comparison, per_class
-from bearing_core.models import CLASSIFIERS, Method
+from bearing_core.models import Method
 from bearing_core.plots.scores import confusion_figure, convergence_figure, method_colours
 from pages.common.frame import Lab
 from pages.common.output import Span
@@ -41,7 +41,7 @@ class Contest:
 
 
 def _short(method: Method) -> str:
-    return CLASSIFIERS[method.classifier].title
+    return method.classifier.title
 
 
 def accuracy(contest: Contest) -> None:
@@ -114,7 +114,7 @@ def confusion(contest: Contest) -> None:
 def swarm(contest: Contest) -> None:
     lab = contest.lab
     draw = lab.experiment.split.draw(contest.shots, seed=lab.settings.seed, number=lab.settings.draw - 1)[0]
-    model = lab.experiment.trial(Method.of(lab.settings.features, "pso-lssvm")).fit(draw)[-1]
+    model = lab.experiment.trial(Method.of(lab.settings.features, "pso-lssvm")).fit(draw).classifier
     found = f"γ = {model.gamma_:.3g} and σ² = {model.sigma2_:.3g}"
     if not model.tuned_:
         st.info(

@@ -14,7 +14,7 @@ from pages.common.pickers import kept
 from pages.common.text import counted
 from pages.views.features.scope import means_table, window_or_classes
 
-FUSION = Method("fusion", "gra")
+FUSION = Method.of("fusion", "gra")
 FITTED_PER_CLASS = 10
 MOST_COMPONENTS = 10
 GAMMAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)

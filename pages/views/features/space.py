@@ -14,7 +14,7 @@ from pages.common.frame import Lab
 
 def _measured(lab: Lab) -> tuple[Floats, list[str]]:
     method = Method.of(lab.settings.features, "gra")
-    if method.feature_set.fused:
+    if method.feature_set.fitted:
         st.caption("These are the features before kernel PCA, which the Fusion tab shows.")
     with st.spinner("Measuring every window"):
         return lab.experiment.features(method), lab.experiment.feature_names(method)

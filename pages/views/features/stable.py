@@ -45,7 +45,7 @@ def stable(lab: Lab) -> None:
         figures = {log: density_figure(samples, fits, log=log, unit=dataset.unit) for log in CAPTIONS}
     else:
         with st.spinner("Fitting every window"):
-            labels, fits = dataset.labels, lab.experiment.features(Method("stable", "gra"))
+            labels, fits = dataset.labels, lab.experiment.features(Method.of("stable", "gra"))
             figures = {log: _class_densities(lab, fits, log) for log in CAPTIONS}
     for column, (log, caption) in zip(st.columns(2), CAPTIONS.items(), strict=True):
         with column:

@@ -85,7 +85,9 @@ def luck(lab: Lab) -> None:
                 "pages/knowledge-base.py",
                 label=f"Open the {kind} knowledge base (draw {number + 1}, {accuracies[number]:.1f} %)",
                 icon=":material/arrow_forward:",
-                query_params=replace(lab.settings, shots=1, draw=number + 1, classifier=method.classifier).address(),
+                query_params=replace(
+                    lab.settings, shots=1, draw=number + 1, classifier=method.classifier.name
+                ).address(),
             )
     take_away(lab, whole, "luck")
 
@@ -101,7 +103,7 @@ def regions_map(lab: Lab) -> None:
     everything = flatten(np.vstack([experiment.features(method), experiment.features(method, as_query=True)]))[0]
     points = everything[np.concatenate([draw.references, draw.queries + len(split.labels)])]
     labels, drawn = split.labels[np.concatenate([draw.references, draw.queries])], np.arange(len(draw.references))
-    shading = regions(points[drawn], labels[drawn], method.classifier, over=everything)
+    shading = regions(points[drawn], labels[drawn], method.classifier.name, over=everything)
     lab.show.chart(regions_figure(shading, points, labels, drawn, split.classes, lab.show.colours))
     st.caption(
         "Diamonds are shots and dots are test windows; a dot on another class's shade is missed. For this picture the "

@@ -24,8 +24,8 @@ def _set_up(name: str) -> None:
     arm = LESSONS[name].arms[LESSONS[name].asked]
     state.change(
         lesson=name,
-        features=arm.method.features,
-        classifier=arm.method.classifier,
+        features=arm.method.feature_set.name,
+        classifier=arm.method.classifier.name,
         shots=arm.shots,
         test=arm.test,
         noise=arm.disturbance.noise,

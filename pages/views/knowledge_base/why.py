@@ -40,7 +40,7 @@ def _verdict(title: str, named: str, truth: str) -> None:
 
 def _grey_names(drawn: Drawn, count: int) -> list[str]:
     method = Method.of(drawn.lab.settings.features, "gra")
-    if method.feature_set.fused:
+    if method.feature_set.fitted:
         return [f"component {number + 1}" for number in range(count)]
     return drawn.lab.experiment.feature_names(method)
 

@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.data.public.rigs import BUILTIN
-from bearing_core.evaluation.comparison import Cell
-from bearing_core.evaluation.scores import Comparison
+from bearing_core.evaluation.scores import Cell, Comparison
 from bearing_core.models import METHODS, RECOMMENDED
 from bearing_core.papers import PAPERS, tables
 from bearing_core.papers.checks import RULES
