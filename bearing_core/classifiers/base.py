@@ -55,6 +55,13 @@ class FeatureClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, classes = np.unique(labels, return_inverse=True)
         return _sound(features), classes
 
+    def _references(self, X: ArrayLike, y: ArrayLike, kept: str) -> tuple[Floats, Ints]:
+        """As `_knowledge_base` if "all" are kept, and one row per class for "mean"."""
+        if kept not in ("all", "mean"):
+            raise InputError(f"The references must be 'all' or 'mean', not {kept!r}.")
+        features, classes = self._knowledge_base(X, y)
+        return (features, classes) if kept == "all" else (class_means(features, classes), np.unique(classes))
+
     def _queries(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         try:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bearing_core.arrays import Floats, positive
-from bearing_core.classifiers.base import FeatureClassifier, chunks, class_means
+from bearing_core.classifiers.base import FeatureClassifier, chunks
 from bearing_core.errors import InputError
 
 TINY = np.finfo(np.float64).tiny
@@ -51,13 +51,7 @@ class _GreyClassifier(FeatureClassifier):
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        if self.references not in ("all", "mean"):
-            raise InputError(f"The references must be 'all' or 'mean', not {self.references!r}.")
-        features, classes = self._knowledge_base(X, y)
-        if self.references == "mean":
-            features, classes = class_means(features, classes), np.arange(len(self.classes_))
-        self.references_: Floats = features
-        self.reference_positions_ = classes  # in `classes_`
+        self.references_, self.reference_positions_ = self._references(X, y, self.references)
         return self
 
     @property

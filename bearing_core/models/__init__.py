@@ -3,7 +3,7 @@
 Every method has a stateless step, computed once per window, and fitted steps, which see the knowledge base alone.
 """
 
-from bearing_core.models.method import FIRST_PAPER, LOUDNESS, METHODS, Method, Model, make_model
+from bearing_core.models.method import BASELINE, FIRST_PAPER, LOUDNESS, METHODS, Method, Model, make_model
 from bearing_core.models.parts import MethodError
 from bearing_core.models.registry import (
     CLASSIFIERS,
@@ -15,6 +15,7 @@ from bearing_core.models.registry import (
 )
 
 __all__ = [
+    "BASELINE",
     "CLASSIFIERS",
     "FEATURES",
     "FIRST_PAPER",

@@ -239,6 +239,7 @@ class _Methods(Mapping[str, Method]):
 
 METHODS = _Methods()
 LOUDNESS = Method.of("rms", "gra")  # how much of a task needs nothing but a level meter
+BASELINE = Method.of("log-spectrum", "knn")  # the one to beat
 FIRST_PAPER = Method.of("box", "agra")
 
 

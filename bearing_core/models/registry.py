@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from bearing_core.classifiers import AGRA, GRA, PSOLSSVM
-from bearing_core.classifiers.baselines import bp_network, fair_svm
+from bearing_core.classifiers.baselines import NearestNeighbour, bp_network, fair_svm, forest
 from bearing_core.classifiers.fingerprint.classifier import Fingerprint
 from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.errors import InputError
+from bearing_core.features.baselines import LogSpectrum, Statistics, WaveletPackets
 from bearing_core.features.box import BoxCounting
 from bearing_core.features.fusion import JointFeatures, KernelFusion
 from bearing_core.features.multifractal import Multifractal
@@ -37,6 +38,9 @@ FEATURES = {
         FeatureSet("stable-kpca", "Stable with KPCA", (AlphaStable(),), _FUSE, mixed_units=True),
         FeatureSet("fusion", "Fusion", (JointFeatures(),), _FUSE, mixed_units=True),
         FeatureSet("rms", "Loudness (RMS)", (RMS(),)),
+        FeatureSet("log-spectrum", "Log spectrum", (LogSpectrum(),)),
+        FeatureSet("statistics", "Statistics", (Statistics(),), mixed_units=True),
+        FeatureSet("wavelet-packets", "Wavelet packets", (WaveletPackets(),)),
     )
 }
 
@@ -54,6 +58,9 @@ CLASSIFIERS = {
             standardised=True,
         ),
         Classifier("bp", "BP network", bp_network(), "a small neural network", standardised=True),
+        Classifier("knn", "Nearest neighbour", NearestNeighbour(), "the class of the nearest shot"),
+        Classifier("prototype", "Prototype", NearestNeighbour("mean"), "the class whose shots' mean is nearest"),
+        Classifier("forest", "Forest", forest(), "the vote of a hundred randomised decision trees"),
         Classifier(
             RECOMMENDED,
             "Recommended",

@@ -19,6 +19,9 @@ CLASSIFIER_COLOURS = {
     "svm": CONTRAST,
     "pso-lssvm": "#b03a9e",
     "bp": "#a9703f",
+    "knn": "#12a5b0",
+    "prototype": "#7d62d9",
+    "forest": "#7d9a2b",
     "recommended": GOOD,
     "rhythm": "#e6b422",
 }

@@ -7,18 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import make_blobs
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from bearing_core.classifiers import AGRA, GRA, LSSVM, PSOLSSVM
-from bearing_core.classifiers.baselines import bp_network, fair_svm
+from bearing_core.classifiers.baselines import NearestNeighbour, bp_network, fair_svm, forest
 from bearing_core.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 OURS = [GRA, AGRA, LSSVM, PSOLSSVM]
 ours = pytest.mark.parametrize("make", OURS)
-with_baselines = pytest.mark.parametrize("make", [*OURS, fair_svm, bp_network])
+with_baselines = pytest.mark.parametrize("make", [*OURS, fair_svm, bp_network, forest, NearestNeighbour])
 
 
 def blobs(shots, n_classes=7, spread=4.0):
@@ -27,7 +28,7 @@ def blobs(shots, n_classes=7, spread=4.0):
     return X[stored], y[stored], X[~stored], y[~stored]
 
 
-@parametrize_with_checks([make() for make in OURS])
+@parametrize_with_checks([*(make() for make in OURS), NearestNeighbour(), NearestNeighbour("mean")])
 def test_scikit_learns_checks(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # the array API check skips itself without it
     check(estimator)
@@ -44,6 +45,19 @@ def test_one_shot_is_enough_for_clear_classes(make):
 def test_the_network_is_quiet_when_its_budget_runs_out():
     model = bp_network().fit(*blobs(30, spread=50)[:2])
     assert model.n_iter_ == model.max_iter
+
+
+@pytest.mark.parametrize(("references", "oracle"), [("all", KNeighborsClassifier(1)), ("mean", NearestCentroid())])
+def test_the_nearest_reference_is_scikit_learns(references, oracle):
+    X, y, queries, _ = blobs(5)
+    model = NearestNeighbour(references).fit(X, y)
+    assert (model.predict(queries) == oracle.fit(X, y).predict(queries)).all()
+    assert (model.grades(queries).argmax(axis=1) == model.predict(queries)).all()
+
+
+def test_the_nearest_neighbours_grades_by_hand():
+    grades = NearestNeighbour().fit([[0], [3], [9]], ["a", "b", "b"]).grades([[1], [3]])
+    np.testing.assert_allclose(grades, [[0.8, 0.2], [0, 1]])
 
 
 def test_the_svm_does_not_favour_a_large_class():
