@@ -12,7 +12,7 @@ from statistics import median_high
 
 import numpy as np
 
-from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source
+from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source, in_bearing_groups
 from bearing_core.data.recording import RATE_TOLERANCE, Recording
 from bearing_core.data.units import ACCELERATION, in_unit
 from bearing_core.data.user.archive import megabytes, natural_order, some
@@ -154,7 +154,7 @@ def own_dataset(
     return OwnDataset(
         name,
         title,
-        _sources(kept),
+        in_bearing_groups([_source(file, recording) for file, recording in kept]),
         rate,
         window,
         options=options or {},
@@ -258,12 +258,7 @@ def _sensible_window(kept: Kept, rate: float) -> int:
     return window
 
 
-def _sources(kept: Kept) -> tuple[Source, ...]:
-    groups = _left_out_together(file.details for file, _ in kept)
-    return tuple(_source(file, recording, groups.get(file.details.specimen)) for file, recording in kept)
-
-
-def _source(file: OwnFile, recording: Recording, group: str | None) -> Source:
+def _source(file: OwnFile, recording: Recording) -> Source:
     label = str(file.details.label)
     return Source(
         file.name,
@@ -275,20 +270,4 @@ def _source(file: OwnFile, recording: Recording, group: str | None) -> Source:
         orders=file.orders,
         location=part_named(label),
         specimen=file.details.specimen,
-        size=group,
     )
-
-
-def _left_out_together(rows: Iterable[Details]) -> dict[str | None, str]:
-    """The group of each physical bearing. A group has at most one bearing of each part, so the others give shots."""
-    parts = defaultdict(set)
-    for row in rows:
-        if row.specimen and row.label:
-            parts[row.specimen].add((part_named(row.label) or row.label).capitalize())
-    groups: list[list[str]] = []
-    for specimen, own in parts.items():
-        free = next((group for group in groups if not any(parts[member] & own for member in group)), None)
-        if free is None:
-            groups.append(free := [])
-        free.append(specimen)
-    return {specimen: ", ".join(group) for group in groups for specimen in group}
