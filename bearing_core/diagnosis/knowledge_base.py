@@ -20,6 +20,7 @@ from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset
 from bearing_core.data.recording import Recording
 from bearing_core.data.units import in_unit, normalise_unit
 from bearing_core.data.user.archive import printable
+from bearing_core.data.user.classes import spelled_alike
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.overlap import overlapping
 from bearing_core.diagnosis import storage
@@ -153,11 +154,13 @@ class KnowledgeBase:
                     f"bands of shots at {self.rate:,g} Hz: build a new knowledge base at the lower rate."
                 )
         brought = [(self._in_unit(recording).at_rate(self.rate), orders) for recording, orders in recordings]
+        (label,) = spelled_alike([str(label)], self.classes)
         added = shots_of_recordings(label, brought, self.window, shots, besides=self.shots)
         return replace(self, shots=self.shots + added, simulated=self.simulated or simulated)
 
     def positions_of(self, label: str) -> list[int]:
         """Where a class's shots are in `shots`."""
+        (label,) = spelled_alike([str(label)], self.classes)
         if label not in self.counts:
             raise InputError(f"The knowledge base has no class {label!r}; its classes are {', '.join(self.classes)}.")
         return [position for position, shot in enumerate(self.shots) if shot.label == label]

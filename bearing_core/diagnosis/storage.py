@@ -4,21 +4,27 @@ import io
 import json
 import os
 import secrets
+import shutil
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.data.user.archive import Zip, megabytes
+from bearing_core.data.readers import SUFFIXES
+from bearing_core.data.user.archive import BASE_DESCRIPTION, BASE_SUFFIX, Zip, is_knowledge_base, is_zip, megabytes
 from bearing_core.errors import InputError
 
 FORMAT, VERSION = "bearing-lab knowledge base", 1
-SUFFIX = ".bkb"
-DESCRIPTION, WINDOWS = "knowledge-base.json", "windows.npy"
+SUFFIX = BASE_SUFFIX
+DESCRIPTION, WINDOWS = BASE_DESCRIPTION, "windows.npy"
 SIZE_LIMIT = 300_000_000
 DESCRIPTION_LIMIT = 4_000_000
+_ADVICE = "give it as a file to diagnose or to learn from."
 
 
 def pack(description: dict[str, Any], windows: Floats) -> bytes:
@@ -36,11 +42,16 @@ def unpack(source: Path | bytes, name: str, limit: float) -> tuple[dict[str, Any
     size = len(source) if isinstance(source, bytes) else source.stat().st_size
     if not size:
         raise InputError(f"{name} is empty.")
+    if Path(name).suffix.lower() in SUFFIXES and not is_knowledge_base(source):
+        raise InputError(f"{name} looks like a recording, not a knowledge base: {_ADVICE}")
     if size > limit:
         raise InputError(f"{name} takes {megabytes(size)}, past the limit of {megabytes(limit)}.")
     archive = Zip(source, name, limit)
     if DESCRIPTION not in archive.members or archive.members[DESCRIPTION].file_size > DESCRIPTION_LIMIT:
-        raise InputError(f"{name} is not a knowledge base: those are saved by Bearing Lab, and end in {SUFFIX}.")
+        advice = f" If it is a zip of recordings, {_ADVICE}" if is_zip(name) else ""
+        raise InputError(
+            f"{name} is not a knowledge base: those are saved by Bearing Lab, and end in {SUFFIX}.{advice}"
+        )
     text = archive.read(DESCRIPTION)
     try:
         description = json.loads(text)
@@ -76,16 +87,39 @@ def damaged(name: str, why: str) -> InputError:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """The file is either as it was or whole, even if the power fails."""
-    draft = path.parent / f".bearing-lab-{secrets.token_hex(6)}.part"
+    """The file is either as it was or whole, even if the power fails. It keeps its mode, and links to it hold."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError(f"{str(path)!r} cannot be written: it is read-only.")
+    draft = target.parent / f".bearing-lab-{secrets.token_hex(6)}.part"
     try:
         with draft.open("xb") as file:
+            if target.is_file():
+                shutil.copymode(target, draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise InputError(f"{str(path)!r} cannot be written: {error.strerror}.") from None
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Waits until no other process is changing the file, by whichever link it came."""
+    from filelock import FileLock  # slow to import, and only `learn` needs it
+
+    target = Path(os.path.realpath(path))
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"{str(path)!r} cannot be written: its folder is missing or read-only.")
+    with FileLock(target.with_name(f".bearing-lab-{target.name}.lock")):
+        yield
+
+
+def back_up(path: Path) -> Path:
+    """A copy beside the file, such as `rig.backup-1.bkb`. Earlier copies stay."""
+    names = (path.with_name(f"{path.stem}.backup-{number}{path.suffix}") for number in count(1))
+    return shutil.copy2(path, next(name for name in names if not os.path.lexists(name)))
