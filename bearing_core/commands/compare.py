@@ -4,15 +4,17 @@ import argparse
 import json
 import sys
 
+from bearing_core.commands.file_options import remarks_on
 from bearing_core.data.loading import default_dataset_name, load_dataset
 from bearing_core.data.public.rigs import BUILTIN
+from bearing_core.data.user.pattern import PATTERN_HELP
 from bearing_core.evaluation.comparison import FOUR_CLASSIFIERS, compare
 from bearing_core.evaluation.disturbances import NOISES, SIDES
 from bearing_core.evaluation.splits import TESTS
 from bearing_core.models import CLASSIFIERS, FEATURES
 from bearing_core.tables import to_csv
 
-DATASET_OPTIONS = ("classes", "load", "speed", "sensor", "window", "rate", "channel")
+DATASET_OPTIONS = ("classes", "load", "speed", "sensor", "window", "rate", "channel", "pattern")
 EXPERIMENT_OPTIONS = (
     *("features", "classifiers", "methods", "shots", "draws", "seed"),
     *("ways", "test", "noise", "snr", "gain", "disturb", "use_speed", "jobs"),
@@ -42,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--window", type=int, help="samples per window")
     data.add_argument("--rate", type=float, help="in Hz, for a folder whose files do not state it")
     data.add_argument("--channel", help="name or position, for a folder whose files hold several")
+    data.add_argument("--pattern", help=PATTERN_HELP)
 
     methods = parser.add_argument_group("methods")
     methods.add_argument("--features", default="box", help=f"any of {', '.join(FEATURES)} (default: box)")
@@ -73,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
     dataset = load_dataset(
         arguments.dataset or default_dataset_name(), **{name: given[name] for name in DATASET_OPTIONS if name in given}
     )
-    for note in dataset.notes:
+    for note in remarks_on(dataset):
         print(note, file=sys.stderr)
     options = {name: given[name] for name in EXPERIMENT_OPTIONS if name in given}
     result = compare(dataset, **options, progress=sys.stderr.isatty())

@@ -5,19 +5,21 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import TextIO
 
+import pandas as pd
 from tqdm import tqdm
 
 from bearing_core.commands.file_options import add_file_options, defaults_of
 from bearing_core.data.user.archive import is_zip, printable
 from bearing_core.data.user.files import OwnFile, files_in
 from bearing_core.data.user.folders import FOLDER_LIMIT
-from bearing_core.data.user.table import Details
+from bearing_core.data.user.table import is_table
 from bearing_core.diagnosis.files import DISAGREE, FileDiagnosis, as_json, examine, full_table, short_table
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.storage import SUFFIX, write_atomically
+from bearing_core.diagnosis.tally import tally, true_classes
 from bearing_core.errors import InputError
 from bearing_core.tables import to_csv
 
@@ -42,43 +44,68 @@ def run(arguments: argparse.Namespace) -> int:
         # Or `--report *.csv` would write over the first recording.
         raise InputError(f"The report's name must end in .html, unlike {str(arguments.report)!r}.")
     base = KnowledgeBase.load(arguments.knowledge_base).fitted() if arguments.knowledge_base else None
-    files = _files(arguments.files, defaults_of(arguments))
-    findings = list(tqdm(map(partial(examine, base=base), files), unit=" files", leave=False, disable=None, delay=1))
+    remarks: list[str] = []
+    findings, stated = [], {}
+    for file in tqdm(_files(arguments, remarks), unit=" files", leave=False, disable=None, delay=1):
+        findings.append(examine(file, base))
+        stated[file.name] = file.details.label
+    if arguments.report:  # before anything is printed, since a closed pipe ends the command
+        from bearing_core.report.html import html_report  # Plotly is slow to import
+
+        try:
+            write_atomically(arguments.report, html_report(findings, base).encode())
+        except InputError:
+            _print_results(arguments, findings)
+            raise
+        remarks.append(f"The report is in {arguments.report}.")
+    _print_results(arguments, findings)
+    for remark in remarks:
+        print(remark, file=sys.stderr)
+    classes = base.classes if base else ()
+    if result := tally(findings, true_classes(stated, classes), classes):
+        stream = sys.stderr if arguments.json or arguments.csv else sys.stdout
+        print(file=stream)
+        _print_aligned(result.table.loc[:, result.table.ne("").any()], stream)
+        print(result, file=stream)
+    return int(any(finding.problem for finding in findings))
+
+
+def _files(arguments: argparse.Namespace, remarks: list[str]) -> Iterator[OwnFile]:
+    """Each path stands or falls alone, unless a table of files among them speaks of the others."""
+    defaults, paths = defaults_of(arguments), arguments.files
+    together = len(paths) > 1 and any(is_table(path.name) for path in paths)
+    for group in [paths] if together else [[path] for path in paths]:
+        path = group[0]
+        inside = path.is_dir() or is_zip(path.name)
+        try:
+            for file in files_in(group, defaults, FOLDER_LIMIT, arguments.pattern, remarks):
+                yield file if together else replace(file, name=printable(str(path / file.name if inside else path)))
+        except InputError as error:
+            if together:
+                raise
+            yield OwnFile(printable(str(path)), defaults, problem=str(error))
+
+
+def _print_results(arguments: argparse.Namespace, findings: Sequence[FileDiagnosis]) -> None:
     if arguments.json:
         print(as_json(findings))
     elif arguments.csv:
         print(to_csv(full_table(findings)), end="")
     else:
         _print_table(findings)
-    if arguments.report:
-        from bearing_core.report.html import html_report  # Plotly is slow to import
-
-        write_atomically(arguments.report, html_report(findings, base).encode())
-        print(f"The report is in {arguments.report}.", file=sys.stderr)
-    return int(any(finding.problem for finding in findings))
 
 
-def _files(paths: Sequence[Path], defaults: Details) -> Iterator[OwnFile]:
-    for path in paths:
-        inside = path.is_dir() or is_zip(path.name)
-        try:
-            yield from map(partial(_renamed, path, inside), files_in([path], defaults, FOLDER_LIMIT))
-        except InputError as error:
-            yield OwnFile(printable(str(path)), defaults, problem=str(error))
-
-
-def _renamed(path: Path, inside: bool, file: OwnFile) -> OwnFile:
-    return replace(file, name=printable(str(path / file.name if inside else path)))
+def _print_aligned(table: pd.DataFrame, stream: TextIO) -> None:
+    rows = [list(table.columns), *table.astype(str).to_numpy().tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip(), file=stream)
 
 
 def _print_table(findings: Sequence[FileDiagnosis]) -> None:
     if any(finding.simulated for finding in findings):
         print("Simulated data: the knowledge base holds simulated shots.")
-    table = short_table(findings)
-    rows = [list(table.columns), *table.to_numpy().tolist()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    _print_aligned(short_table(findings), sys.stdout)
     names = defaultdict(list)  # what holds for many files is said once
     for finding in findings:
         said = [finding.problem, finding.conclusion if finding.agreement == DISAGREE else None, *finding.notes]

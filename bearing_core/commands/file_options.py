@@ -2,13 +2,18 @@
 
 import argparse
 
+from bearing_core.data.dataset import Dataset
+from bearing_core.data.user.folders import OwnDataset
+from bearing_core.data.user.pattern import PATTERN_HELP
 from bearing_core.data.user.table import Details
 
-FILE_OPTIONS = ("rate", "speed", "bearing", "unit", "channel")
+FILE_OPTIONS = ("rate", "speed", "bearing", "unit", "channel", "pattern")
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("for files that do not say (a folder's recordings.csv can say it per file)")
+    group = parser.add_argument_group(
+        "for files that do not state it outright (a folder's recordings.csv can say it per file)"
+    )
     group.add_argument("--rate", type=float, help="sampling rate in Hz")
     group.add_argument("--rpm", "--speed", dest="speed", type=float, help="shaft speed")
     group.add_argument(
@@ -17,7 +22,15 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         "or geometry as 'elements=9,element_diameter=7.94,pitch_diameter=39.04'",
     )
     group.add_argument("--unit", help="such as g or m/s2")
-    group.add_argument("--channel", help="name, or position from 0, for files that hold several")
+    group.add_argument(
+        "--channel", help="name, part of a name such as DE, or 1st, 2nd, ..., for files that hold several"
+    )
+    parser.add_argument("--pattern", help=PATTERN_HELP)
+
+
+def remarks_on(dataset: Dataset) -> list[str]:
+    """What a command says of the data set that it has loaded."""
+    return [dataset.found, *dataset.notes] if isinstance(dataset, OwnDataset) else list(dataset.notes)
 
 
 def defaults_of(arguments: argparse.Namespace) -> Details:

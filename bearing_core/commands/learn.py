@@ -4,14 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
-from bearing_core.commands.file_options import FILE_OPTIONS, add_file_options, defaults_of
+from bearing_core.commands.file_options import FILE_OPTIONS, add_file_options, defaults_of, remarks_on
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.loading import load_dataset
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.data.user.files import files_in
 from bearing_core.data.user.folders import FOLDER_LIMIT, load_folder
 from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase
-from bearing_core.diagnosis.storage import SUFFIX
+from bearing_core.diagnosis.storage import SUFFIX, back_up, locked
 from bearing_core.errors import InputError
 from bearing_core.models import RECOMMENDED
 
@@ -48,47 +48,60 @@ def run(arguments: argparse.Namespace) -> int:
         _list_shots(KnowledgeBase.load(arguments.update))
         return 0
     path = arguments.output or arguments.update or DEFAULT_FILE
-    if path.suffix != SUFFIX and path.exists() and path != arguments.update:
-        raise InputError(f"{path} is another kind of file: to be written over, its name must end in {SUFFIX}.")
-    if not arguments.output and not arguments.update and path.exists():
-        raise InputError(f"{path} exists already: name the file to write with --output, or add to it with --update.")
-    base = _updated(arguments) if arguments.update else _built(arguments)
-    base.save(path)
+    with locked(path):  # from before it is read, so that of two updates at once the second builds on the first
+        replaces = path.exists() and not (
+            arguments.update and arguments.update.exists() and path.samefile(arguments.update)
+        )
+        if replaces and path.suffix != SUFFIX:
+            raise InputError(f"{path} is another kind of file: to be written over, its name must end in {SUFFIX}.")
+        if replaces and not arguments.output:
+            raise InputError(
+                f"{path} exists already: name the file to write with --output, or add to it with --update."
+            )
+        remarks: list[str] = []
+        base = _updated(arguments, remarks) if arguments.update else _built(arguments, remarks)
+        backup = back_up(path) if replaces and path.read_bytes() != base.to_bytes() else None
+        base.save(path)
+    for remark in remarks:
+        print(remark, file=sys.stderr)
     for label, count in base.counts.items():
         origins = {shot.origin for shot in base.shots if shot.label == label}
         print(f"{label}: {count} shot{'s' * (count > 1)} from {len(origins)} recording{'s' * (len(origins) > 1)}")
     print(f"Saved {path}: {base}.")
+    if backup:
+        print(f"It replaces another knowledge base, which is kept as {backup}.")
     return 0
 
 
-def _dataset(arguments: argparse.Namespace) -> Dataset:
+def _dataset(arguments: argparse.Namespace, remarks: list[str]) -> Dataset:
     names = (*FILE_OPTIONS, "window", "classes")
     options = {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
     first, *others = arguments.sources
-    if not others and first in BUILTIN and (foreign := options.keys() & {"bearing", "unit"}):
+    if not others and first in BUILTIN and (foreign := options.keys() & {"bearing", "unit", "pattern"}):
         raise InputError(f"The option {foreign.pop()} is for folders; {first} has its own.")
     dataset = load_folder(first, *others, **options) if others else load_dataset(first, **options)
-    for note in dataset.notes:
-        print(note, file=sys.stderr)
+    remarks += remarks_on(dataset)
     return dataset
 
 
-def _built(arguments: argparse.Namespace) -> KnowledgeBase:
+def _built(arguments: argparse.Namespace, remarks: list[str]) -> KnowledgeBase:
     if not arguments.sources or arguments.label or arguments.remove_class or arguments.remove_shot:
         raise InputError("Name a folder of labelled recordings, or the knowledge base to change with --update.")
     method = arguments.method or RECOMMENDED
-    return KnowledgeBase.from_dataset(_dataset(arguments), shots=arguments.shots, method=method)
+    return KnowledgeBase.from_dataset(_dataset(arguments, remarks), shots=arguments.shots, method=method)
 
 
-def _updated(arguments: argparse.Namespace) -> KnowledgeBase:
+def _updated(arguments: argparse.Namespace, remarks: list[str]) -> KnowledgeBase:
     base = old = KnowledgeBase.load(arguments.update)
     if arguments.window not in (None, base.window):
         raise InputError(f"{arguments.update} has windows of {base.window:,} samples, and all its shots must.")
     if arguments.sources and arguments.label:
-        files = list(files_in(list(map(Path, arguments.sources)), defaults_of(arguments), FOLDER_LIMIT))
-        base = base.add_files(arguments.label, files, shots=arguments.shots)
+        paths = list(map(Path, arguments.sources))
+        files = list(files_in(paths, defaults_of(arguments), FOLDER_LIMIT, arguments.pattern, remarks))
+        remarks += [f"{file.name}: {' '.join([file.facts, *file.recording.flaws])}" for file in files if file.recording]
+        base = base.add_files(arguments.label.strip(), files, shots=arguments.shots)
     elif arguments.sources:
-        base = base.add_dataset(_dataset(arguments), shots=arguments.shots)
+        base = base.add_dataset(_dataset(arguments, remarks), shots=arguments.shots)
     # Removed last, since two classes must be left at every step. Shots were added at the end, so numbers still hold.
     gone = [*arguments.remove_shot, *(place for label in arguments.remove_class for place in old.positions_of(label))]
     return base.without_shots(*gone).with_method(arguments.method or base.method)

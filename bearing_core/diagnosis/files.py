@@ -31,6 +31,7 @@ class FileDiagnosis:
     notes: tuple[str, ...] = ()
     problem: str | None = None
     simulated: bool = False
+    channel: str | None = None
 
     @property
     def envelope(self) -> str | None:
@@ -85,6 +86,7 @@ class FileDiagnosis:
             "problem": self.problem,
             "read": self.facts or None,
             "notes": list(self.notes),
+            "channel": self.channel,
             "grades": verdict and {name: round(grade, 4) for name, grade in verdict.grades.items()},
             "votes": verdict and verdict.votes,
         }
@@ -114,7 +116,8 @@ def examine(file: OwnFile, base: KnowledgeBase | None) -> FileDiagnosis:
             notes.append(f"The envelope was not examined: it needs {missing}.")
         else:
             problems.append(f"For a diagnosis, give a knowledge base, or {missing}.")
-    return FileDiagnosis(file.name, verdict, evidence, file.facts, tuple(notes), " ".join(problems) or None, simulated)
+    problem, channel = " ".join(problems) or None, recording.channel or None
+    return FileDiagnosis(file.name, verdict, evidence, file.facts, tuple(notes), problem, simulated, channel)
 
 
 def as_json(findings: Sequence[FileDiagnosis]) -> str:
@@ -132,6 +135,7 @@ def short_table(findings: Sequence[FileDiagnosis]) -> pd.DataFrame:
     rows = [
         {
             "File": finding.name,
+            "Channel": finding.channel,
             "Class": finding.verdict and finding.verdict.headline,
             "Windows": finding.verdict and f"{max(finding.verdict.tally.values())} of {len(finding.verdict.ballots)}",
             "Grade": finding.verdict and f"{finding.verdict.grades[finding.verdict.closest]:.2f}",

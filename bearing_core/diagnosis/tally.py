@@ -18,10 +18,10 @@ def true_classes(stated: Mapping[str, str | None], classes: Collection[str] = ()
 
     Only what can be checked is kept: the knowledge base's `classes`, and parts of the bearing if answers name parts.
     """
-    proposal = propose_classes(list(stated), classes)
+    proposal = propose_classes([name.replace("\\", "/") for name in stated], classes)
+    proposed = {} if proposal.doubtful else proposal.classes
     said = {
-        name: proposal.classes[name] if label is None and not proposal.doubtful else label or ""
-        for name, label in stated.items()
+        name: proposed.get(name.replace("\\", "/"), "") if label is None else label for name, label in stated.items()
     }
     by_part = all(map(part_named, classes))
     return {

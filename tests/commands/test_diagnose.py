@@ -40,7 +40,8 @@ def test_a_folder_is_diagnosed_by_both_means(run):
 
 
 def test_the_envelope_needs_no_knowledge_base(run):
-    assert run("diagnose", "new/0.wav", *MACHINE).split() == ["File", "Envelope", "new/0.wav", "Inner", "race"]
+    printed = run("diagnose", "new/0.wav", *MACHINE)
+    assert " ".join(printed.split()) == "File Channel Envelope new/0.wav channel 1 Inner race"
 
 
 def test_with_neither_it_says_what_to_give(run):
@@ -94,6 +95,26 @@ def test_a_table_gives_each_unknown_file_its_own_speed(run):
     assert [row["location"] for row in json.loads(run("diagnose", "speeds", *MACHINE, "--json"))] == ["outer"] * 2
 
 
+def test_a_table_among_the_files_speaks_of_them(run):
+    write(Path(), {"recordings.csv": "file,rpm\nnew/0.wav,1800"})
+    (row,) = json.loads(run("diagnose", "new/0.wav", "recordings.csv", "--bearing", "6205", "--json"))
+    assert (row["file"], row["location"], row["channel"]) == ("new/0.wav", "inner", "channel 1")
+
+
+def test_known_classes_are_tallied_and_never_change_a_diagnosis(run):
+    true = {"Inner/a": "inner", "inner/b": "outer", "healthy/a": "healthy", "ball/a": "ball", "other/a": "outer"}
+    write(Path("test"), {f"{name}.wav": wav(recording(fault, 3)) for name, fault in true.items()})
+    lines = run("diagnose", "test", "-k", "rig.bkb").splitlines()
+    assert lines[-1] == "Of 4 files whose classes are known: 2 right, 1 wrong, 1 undecided."
+    assert ["inner", "2", "1", "1", "0", "outer", "(1)"] in map(str.split, lines)
+    assert "right" not in run("diagnose", "new", "-k", "rig.bkb")
+
+
+def test_the_envelope_is_tallied_by_the_part_that_a_pattern_names(run):
+    write(Path(), {"IR7_1800.wav": wav(recording("inner"))})
+    assert "1 right" in run("diagnose", "IR7_1800.wav", "--bearing", "6205", "--pattern", "{class}_{rpm}")
+
+
 def test_a_knowledge_base_is_changed_in_place(run):
     run("learn", "new/2.wav", "--update", "rig.bkb", "--as", "ball", "--shots", "3")
     run("learn", "--update", "rig.bkb", "--remove-class", "outer", "--remove-shot", "0")
@@ -125,7 +146,7 @@ def test_two_classes_can_give_way_to_others_in_one_command(run):
         ("learn rig -o absent/rig.bkb", "cannot be written"),
         ("learn rig -o new/0.wav", "must end in .bkb"),
         ("learn simulated --bearing 6205", "is for folders"),
-        ("diagnose new -k new/0.wav", "0.wav cannot be opened"),
+        ("diagnose new -k new/0.wav", "0.wav looks like a recording, not a knowledge base"),
         ("diagnose rig.bkb new", "put --knowledge-base before it"),
         ("diagnose new --bearing 6999", "'6999'"),
         ("diagnose --report new/0.wav new/1.wav", "must end in .html"),

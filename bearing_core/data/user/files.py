@@ -103,6 +103,11 @@ def understand(
         problem = str(error) if name in str(error) else f"{name}: {error}"
         return OwnFile(name, details, notes=contents.notes, problem=problem, answerable=name not in str(error))
     flaws = (*recording.flaws, *_contradictions(details, stated, defaults, inferred.over(named)))
+    if wanted is None and defaults.channel is not None:
+        try:
+            contents.channel(defaults.channel)
+        except ChannelNeeded:
+            flaws += (f"Its only channel, {channel.name!r}, is read, though {defaults.channel!r} was asked for.",)
     return OwnFile(name, details, replace(recording, rpm=rpm, unit=details.unit, flaws=flaws), orders, contents.notes)
 
 

@@ -41,6 +41,16 @@ class OwnDataset(Dataset):
     def recording(self, source: Source) -> Recording:
         return source.read()
 
+    @property
+    def found(self) -> str:
+        """The classes with their numbers of recordings, and the channels that were read."""
+        counts = Counter(source.label for source in self.sources)
+        classes = ", ".join(f"{label} ({count:,})" for label, count in counts.items())
+        channels = [f"“{name}”" for name in dict.fromkeys(source.read().channel for source in self.sources) if name]
+        return f"Classes found, with their recordings: {classes}." + (
+            f" Read from {some(channels)}." if channels else ""
+        )
+
 
 def load_folder(
     *paths: str | os.PathLike[str],

@@ -30,13 +30,13 @@ _DATE = rf"(?i)(?<!\d)(?:{_DAY})(?:[T _.-]?\d\d(?:[_.:-]?\d\d){{1,2}}Z?)?(?!\d|[
 _AMOUNT = r"(?<!\d)\d+(?:[.,]\d+)?"
 # What tells apart the recordings of one class: when and how they were taken.
 _OCCASION = re.compile(
-    rf"(?i){_AMOUNT}[ _-]?(?:rpm|hp|k?hz|nm|kn|kg|lbs?)(?![a-z]|\d\d\d)"
+    rf"(?i){_AMOUNT}[ _-]?(?:rpm|hp|k?hz)(?![a-z]|\d\d\d)"
     rf"|(?<![a-z])(?:(?:rpm|hp|load|speed)[ _=-]?{_AMOUNT}"
     r"|(?:run|take|trial|rep|part|test|day|week|session|batch|fold|sensor|ch|channel)[ _-]?\d+"
     r"|(?:no|low|high|half|full|normal)[ _-]?(?:load|speed)"
     r"|(?:train(?:ing)?|test(?:ing)?|val(?:id|idation)?)(?:[ _-]?(?:set|data))?"
     rf"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|morning|afternoon|evening|copy|{_MONTH}(?:[ _-]?\d\d?)?"
-    r"|\d\d?(?:[:h]\d\d(?:[:m]\d\ds?)?|(?:[.-]\d\d)* ?[ap]m))(?![a-z\d])|\(\d+\)"
+    r"|\d\d?(?:[:h]\d\d(?:[:m]\d\ds?)?|(?:[.-]\d\d)* ?[ap]m))(?![a-z\d])|\(\d+\)$"
 )
 _UP_TO = r"(?:-|~|[ _-]?to[ _-]?)"
 _WRITTEN_NUMBER = r"\d+(?:[.,'’]\d+)*"
@@ -74,7 +74,8 @@ def tidy(name: str) -> str:
 
 def without_occasion(path: str) -> list[str]:
     """Each level of a path less dates, runs, speeds and the like, which may leave nothing of it."""
-    return [tidy(_OCCASION.sub("", level)) for level in re.sub(_DATE, "", path).split("/")]
+    levels = (_OCCASION.sub("", level) for level in re.sub(_DATE, "", path).split("/"))
+    return [level if level in path.split("/") else tidy(level) for level in levels]
 
 
 def speed_in(path: str) -> float | None:

@@ -177,12 +177,67 @@ def test_the_table_comes_back_as_it_was_downloaded():
         ("file,bearing\ninner/a.wav,inner=5,outer=3", "put quotes round"),
         ("file,bearing\ninner/a.wav,6999", "inner/a.wav: The bearing '6999'"),
         ("file,rpm\ninner/a.wav,-5", "inner/a.wav: The shaft speed"),
+        ("file,rpm\ninner/a.wav,1.797", "write 1797 if that is meant"),
+        ("file,Speed (Hz)\ninner/a.wav,30", "speeds in rpm"),
+        ("file,class\ninner/a.wav,x\ninner/a.wav,y", "An earlier row says something else"),
+        ("file,class\ninner/a.wav,außen".encode("cp1252"), "save the table as CSV in UTF-8"),
         ("name,class", "needs the column file"),
     ],
 )
 def test_a_slip_in_the_table_is_named(tmp_path, table, message):
     with pytest.raises(InputError, match=message):
         load_dataset(write(tmp_path, labelled() | {"recordings.csv": table}))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'file,class,rpm,bearing,operator,remark\ninner/a.wav,worn,1797.5,6205.0,Kim,"oiled, twice"',
+        "Pump tests\n\nFile name;Label;Speed (rpm);Bearing\n;;;\nINNER\\A.WAV;worn;1797,5;6205,0\n",
+        "sep=;\r\nfile;class;rpm;bearing;load\r\n./inner/a;worn;1 797,5 rpm;6205;n/a\r\n",
+        "\tfile\tclass\trpm\tbearing\n0\tinner/a.wav\tworn\t1797.5\t6205\n".encode("utf-16"),
+    ],
+    ids=["extra columns", "title and decimal commas", "sep=", "index and UTF-16"],
+)
+def test_the_table_is_read_as_people_save_it(tmp_path, table):
+    dataset = load_dataset(write(tmp_path, labelled() | {"recordings.csv": table}))
+    (worn,) = (source for source in dataset.sources if source.label == "worn")
+    assert (worn.name, worn.rpm, worn.orders) == ("inner/a.wav", 1797.5, FaultOrders.from_name("6205"))
+    assert not dataset.notes
+
+
+def test_classes_that_differ_only_in_letter_case_are_one(tmp_path):
+    files = {"z.wav": wav(recording("outer", 1)), "recordings.csv": "file,class\nz.wav,Outer"}
+    assert load_dataset(write(tmp_path, labelled() | files)).classes == ("healthy", "inner", "outer")
+
+
+def test_a_pattern_gives_classes_and_speeds_and_names_what_does_not_fit(tmp_path):
+    faults = {"B": "ball", "N": "healthy"}
+    files = {
+        f"{code}_{rpm}/{code}_{rpm}_1.wav": wav(recording(fault, speed=float(rpm)))
+        for code, fault in faults.items()
+        for rpm in (900, 1200)
+    }
+    dataset = load_dataset(write(tmp_path, files | {"spare.npy": npy(recording("inner"))}), pattern="{class}_{rpm}_{n}")
+    assert [(source.label, source.rpm) for source in dataset.sources] == [(c, r) for c in faults for r in (900, 1200)]
+    assert "does not fit spare.npy" in " ".join(dataset.notes)
+    assert load_dataset(dataset.name, **dataset.options).key == dataset.key
+
+
+def test_a_folder_of_one_class_is_not_one_class_per_file(tmp_path):
+    files = {f"{name}.wav": wav(recording("healthy", number)) for number, name in enumerate("abc")}
+    with pytest.raises(InputError, match="only 'healthy' has"):
+        load_dataset(write(tmp_path / "healthy", files))
+
+
+def test_links_are_followed_and_nothing_vanishes(tmp_path):
+    store = write(tmp_path / "store", {"a.wav": wav(recording("ball"))})
+    rig = write(tmp_path / "rig", labelled() | {"inner/bare": wav(recording("inner", 1)), "more.zip": zipped({})})
+    for name, target in {"ball": store, "inner/again": rig, "outer/b.wav": tmp_path / "gone"}.items():
+        (rig / name).symlink_to(target)
+    dataset = load_dataset(rig)
+    assert names_in(dataset) == ["ball/a.wav", "healthy/a.wav", "inner/a.wav", "inner/bare", "outer/a.wav"]
+    assert [note.split(": ")[1] for note in dataset.notes] == ["inner/again/.", "more.zip.", "outer/b.wav."]
 
 
 @pytest.mark.parametrize("heading", ["class", "specimen"])
