@@ -6,7 +6,7 @@ from pages.views.datasets.catalogue import catalogue, classes
 from pages.views.datasets.recordings import recordings
 
 open_page(
-    "Datasets", "Look at a recording and listen to it. A fault is a train of knocks, and its rhythm tells where it is."
+    "Datasets", "Look at a recording and listen to it. A fault is a train of impacts, and their rate tells where it is."
 )
 show_open_tab(
     {"Recordings": recordings, "Classes": classes, "Catalogue": catalogue, "Add your own": lambda _: own_data()},

@@ -1,10 +1,12 @@
 import streamlit as st
 
+from bearing_core.data.loading import load_dataset
+from bearing_core.data.public.recordings import to_download
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.papers import PAPERS
 from pages.common import state
 from pages.common.controls import draw_controls
-from pages.common.data import download_button
+from pages.common.downloads import download_button
 from pages.common.frame import open_page, show_open_tab
 from pages.views.papers.tabs import VIEWS
 
@@ -19,12 +21,15 @@ with st.sidebar:
     draw_controls(settings)
 
 needed = {record.name: record for paper in PAPERS.values() for record in BUILTIN[paper.dataset].needed()}
-if not all(record.present for record in needed.values()):
+if to_download(needed.values()):
     st.info(
-        "The papers used recordings from Case Western Reserve University, and some are not on this computer yet. "
+        "The papers used recordings from Case Western Reserve University, and some are missing or damaged here. "
         "Simulated signals would say nothing about published results, so they do not stand in here.",
         icon=":material/cloud_off:",
     )
     download_button(list(needed.values()), "Download them")
+else:
+    dataset = load_dataset(next(iter(PAPERS.values())).dataset)  # the papers share their condition
+    st.caption(" · ".join(["Recordings as published", *dataset.conditions(dataset.sources)]))
 
 show_open_tab(VIEWS, settings, key="tab")

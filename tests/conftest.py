@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.browser import chromium, find_chromium
+from tests.support.rigs import mill as mill
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             fetch(records, progress=show)
         except DownloadError as error:
-            tqdm.write(f"bearing-lab: {error} The data folder is {data_folder()}.", file=sys.stderr)
+            tqdm.write(f"bearing-lab: {error}", file=sys.stderr)
             return 1
     print(f"Records ready in {data_folder()}: {len(records)}")
     return 0

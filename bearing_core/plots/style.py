@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Bools
-from bearing_core.data.public.rigs import ELEVEN_CLASSES, HIT_SM_CLASSES
+from bearing_core.data.public.rigs import ADI_CLASSES, ELEVEN_CLASSES, HIT_SM_CLASSES
 
 Colours = Mapping[Any, str]
 
@@ -29,6 +29,7 @@ PART_COLOURS = {"inner": "#2f6fdb", "outer": "#e0464e", "ball": "#f0862c", "cage
 _BUILTIN_COLOURS = {
     **dict(zip(ELEVEN_CLASSES, PALETTE, strict=False)),
     **dict(zip(HIT_SM_CLASSES, PALETTE[:4] + PALETTE[8:11], strict=True)),
+    **dict(zip(ADI_CLASSES, PALETTE[:3] + PALETTE[5:7] + PALETTE[8:10], strict=True)),
     **{part.capitalize(): colour for part, colour in PART_COLOURS.items()},
     "Ball 21 mil": PALETTE[11],
 }

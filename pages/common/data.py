@@ -1,7 +1,6 @@
-"""From settings to a data set, and the button that downloads one."""
+"""From settings to a data set."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,12 +9,9 @@ import streamlit as st
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.loading import FOLDER_VARIABLE, default_dataset_name, load_dataset
 from bearing_core.data.public.builtin import load_builtin
-from bearing_core.data.public.catalogue import Record
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.errors import InputError
-from pages.common import state
 from pages.common.settings import FOLDER, OWN, Settings
-from pages.common.text import as_typed, counted
 from pages.uploads.visitor import this_visitor
 
 
@@ -60,27 +56,3 @@ def dataset_for(settings: Settings) -> Dataset:
         sensor=settings.sensor,
         window=settings.window,
     )
-
-
-def download_button(records: Sequence[Record], label: str, *, then: str | None = None, key: str = "download") -> None:
-    """Fetches the records that are missing, with progress, and `then` switches to a data set."""
-    missing = [record for record in records if not record.present]
-    total = sum(record.bytes for record in missing)
-    label = f"{label} ({counted(len(missing), 'file')}, {total / 1e6:,.0f} MB)"
-    if not missing or not st.button(label, key=key, icon=":material/cloud_download:"):
-        return
-    from bearing_core.data.public.download import DownloadError, fetch
-
-    bar = st.progress(0.0, "Connecting")
-
-    def show(record: Record, done: int) -> None:
-        bar.progress(done / total, f"Downloading {as_typed(record.file)}: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB")
-
-    try:
-        fetch(missing, progress=show)
-    except DownloadError as error:
-        bar.error(f"{as_typed(error)} On the server, `bearing-lab fetch` prints where that folder is.")
-        return
-    if then:
-        state.adopt(state.current().with_dataset(then))
-    st.rerun()

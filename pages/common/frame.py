@@ -9,15 +9,17 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from bearing_core.data.dataset import Dataset
+from bearing_core.data.dataset import Dataset, Source
 from bearing_core.data.public.builtin import NotDownloaded
-from bearing_core.data.public.rigs import BUILTIN
+from bearing_core.data.public.recordings import to_download
+from bearing_core.data.public.rigs import BUILTIN, real_rigs
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment
-from bearing_core.evaluation.splits import TESTS
+from bearing_core.evaluation.splits import TESTS, why_unavailable
 from bearing_core.plots.style import class_colours
 from pages.common import controls, state
-from pages.common.data import dataset_for, download_button, first_choice, offered
+from pages.common.data import dataset_for, first_choice, offered
+from pages.common.downloads import download_button, show_download
 from pages.common.output import SIMULATED, Output
 from pages.common.settings import Settings
 from pages.common.text import as_typed, counted
@@ -57,6 +59,7 @@ def open_page(title: str, lead: str) -> None:
         st.stop()
     st.title(title, anchor=False)
     st.markdown(lead)
+    show_download()
 
 
 def open_lab(*heeded: str) -> Lab:
@@ -92,10 +95,12 @@ def open_lab(*heeded: str) -> Lab:
 def _dataset(settings: Settings) -> Dataset:
     try:
         return dataset_for(settings)
-    except NotDownloaded:
+    except NotDownloaded as error:
         row = BUILTIN[settings.dataset]
         st.info(f"“{row.title}” needs recordings that are not on this computer yet.", icon=":material/cloud_off:")
-        download_button(row.needed(settings.classes), "Download them")
+        if error.notes:
+            st.caption(as_typed(" ".join(error.notes)))
+        download_button(to_download(row.needed(settings.classes), settings.sensor), "Download them")
         st.button("Use the simulated rig instead", on_click=state.adopt, args=(settings.with_dataset("simulated"),))
     except InputError as error:
         st.error(as_typed(error), icon=":material/error:")
@@ -107,10 +112,16 @@ def _dataset(settings: Settings) -> Dataset:
     st.stop()
 
 
+def _tested_sources(experiment: Experiment) -> Sequence[Source]:
+    """A harder test reaches beyond the load and speed that are chosen."""
+    return experiment.dataset.sources if why_unavailable(experiment.dataset, experiment.test) else experiment.sources
+
+
 def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> None:
     dataset, settings = experiment.dataset, state.current()
     facts = [
         counted(len(dataset.classes), "class"),
+        *map(as_typed, dataset.conditions(_tested_sources(experiment))),
         f"windows of {dataset.window:,} samples at {dataset.rate / 1e3:g} kHz",
     ]
     if tested and experiment.test == "unseen-bearing":
@@ -121,9 +132,13 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
     with place.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{badge} :gray[{' · '.join(filter(None, facts))}]")
         if dataset.simulated and first_choice() == "simulated":
-            download_button(BUILTIN["cwru"].needed(), "Get real recordings", then="cwru", key="get-real")
-        elif (row := BUILTIN.get(settings.dataset)) and len(dataset.classes) < len(settings.classes or row.classes):
-            download_button(row.needed(settings.classes), "Get the rest", key="get-rest")
+            rig = next(iter(real_rigs().values()))
+            download_button(rig.needed(), "Get real recordings", then=rig.name, key="get-real")
+        elif row := BUILTIN.get(settings.dataset):
+            left_out = [record for record in row.needed(settings.classes) if record.label not in dataset.classes]
+            wanted = to_download(left_out, settings.sensor)
+            if any(record.is_at(*row.condition(settings.load, settings.speed)) for record in wanted):
+                download_button(wanted, "Get the rest", key="get-rest")
     if dataset.notes:
         place.caption(as_typed(" ".join(dataset.notes)))
 

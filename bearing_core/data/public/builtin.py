@@ -9,7 +9,7 @@ from typing import TypeVar
 from bearing_core.data.dataset import Dataset, Source
 from bearing_core.data.public import simulation
 from bearing_core.data.public.catalogue import Rig
-from bearing_core.data.public.recordings import record_source, whole_recordings
+from bearing_core.data.public.recordings import record_source, to_download, whole_recordings
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.errors import InputError
 from bearing_core.memo import SHARED
@@ -18,11 +18,12 @@ T = TypeVar("T")
 
 
 class NotDownloaded(InputError):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"The recordings of “{BUILTIN[name].title}” that this needs are not downloaded yet: "
-            f"run `bearing-lab fetch --dataset {name}`."
-        )
+    """`notes` says which files are here, but unreadable."""
+
+    def __init__(self, rig: Rig, command: str, notes: Sequence[str]) -> None:
+        self.notes = tuple(notes)
+        needs = f"The recordings of “{rig.title}” that this needs are not downloaded yet"
+        super().__init__(" ".join([f"{needs}: run `{command}`.", *notes]))
 
 
 def load_builtin(
@@ -48,8 +49,8 @@ def load_builtin(
         sources, related = _recorded_sources(row, chosen, load, speed, sensor, notes)
     else:
         sources, related = _simulated_sources(chosen, load, speed)
-    if len(sources) < len(chosen):
-        options["classes"] = [source.label for source in sources]  # so that a repeat elsewhere has the same classes
+    if len(kept := list(dict.fromkeys(source.label for source in sources))) < len(chosen):
+        options["classes"] = kept  # so that a repeat elsewhere has the same classes
     if row.as_published:
         notes.append(
             "As in the paper, the healthy recording stays at 48 kHz while the faults are at 12 kHz, "
@@ -137,24 +138,32 @@ def unreadable(source: Source) -> str | None:
 def _recorded_sources(
     row: Rig, classes: Sequence[str], load: float | None, speed: float | None, sensor: str | None, notes: list[str]
 ) -> tuple[Sources, Sources]:
+    needed = row.needed(classes)
     sources, related, absent = [], [], []
-    for record in sorted(whole_recordings(row.needed(classes)), key=lambda record: classes.index(record.label)):
-        at_home = record.is_at(load, speed)
-        if not record.present:
-            absent += [record.label] * at_home
-        elif not at_home:
-            related.append(record_source(record, sensor))
-        elif reason := unreadable(source := record_source(record, sensor)):
+    for record in sorted(whole_recordings(needed), key=lambda record: classes.index(record.label)):
+        source = record_source(record, sensor)
+        if not record.is_at(load, speed):
+            related += [source] if record.present else []
+        elif not record.present and sensor not in record.lacks:
+            absent.append(record.label)
+        elif reason := unreadable(source):
             notes.append(f"{record.label} is left out: {reason}")
         else:
             sources.append(source)
-    if len(sources) < (len(classes) if row.as_published else 2):
-        raise (
-            NotDownloaded(row.name)
-            if absent
-            else InputError(" ".join(notes) or "Those classes have no such recordings.")
-        )
-    if absent:
-        notes.append(f"Left out until downloaded: {', '.join(absent)}.")
+    here = [record for record in needed if record.is_at(load, speed)]
+    if never := [label for label in classes if label not in {record.label for record in here}]:
+        notes.append(f"Not recorded at this load and speed: {', '.join(never)}.")
     kept = {source.label for source in sources}
+    if len(kept) < len(classes):
+        wanted = to_download([record for record in here if record.label not in kept], sensor)
+        command = f"bearing-lab fetch --dataset {row.name}" + ("" if set(classes) <= set(row.classes) else " --all")
+        fewest = len(classes) if row.as_published else 2
+        if len(kept | {record.label for record in wanted}) < fewest:
+            raise InputError(" ".join(notes))
+        if len(kept) < fewest:
+            raise NotDownloaded(row, command, notes)
+        if absent:
+            notes.append(f"Left out until downloaded: {', '.join(dict.fromkeys(absent))}.")
+        if any(record.present for record in wanted):
+            notes.append(f"To replace what is damaged, run: {command}")
     return tuple(sources), tuple(source for source in related if source.label in kept)

@@ -82,6 +82,7 @@ class Rig:
             variable=line.get("variable", ""),
             piece_of=line.get("recording", ""),
             snapshot=int(line["snapshot"]) if line.get("snapshot") else None,
+            lacks=tuple(line.get("lacks", "").split()),
             grade=line.get("grade", ""),
             flaw=line.get("flaw", ""),
         )
@@ -98,11 +99,11 @@ class Rig:
         at_rate = {record.label for record in records if record.rate == self.rate}
         records = [record for record in records if record.rate == self.rate or record.label not in at_rate]
         records.sort(key=lambda record: record.load or 0)
-        return [record for record in records if not self.as_published or record.is_at(*self.default_condition)]
+        return [record for record in records if not self.as_published or record.is_at(*self.condition())]
 
-    @property
-    def default_condition(self) -> tuple[float | None, float | None]:
-        return next(iter(self.loads), None), next(iter(self.speeds), None)
+    def condition(self, load: float | None = None, speed: float | None = None) -> tuple[float | None, float | None]:
+        """A load and a speed, with the default for each that is not given."""
+        return next(iter(self.loads), None) if load is None else load, speed or next(iter(self.speeds), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +121,7 @@ class Record:
     size: str
     bearing: str
     sensor: str | None  # the one nearest to that bearing
+    lacks: tuple[str, ...]  # the sensors that it was recorded without
     load: float | None
     variable: str
     piece_of: str  # the continuous recording that this file is a piece of, if any
@@ -148,10 +150,10 @@ class Record:
         return self.path.is_file()
 
     @property
-    def version(self) -> tuple[str, int, int] | None:
+    def version(self) -> tuple[object, ...]:
         """Changes whenever the file does."""
         if not self.present:
-            return None
+            return (str(self.path),)
         status = self.path.stat()
         return str(self.path), status.st_size, status.st_mtime_ns
 
@@ -174,22 +176,31 @@ class Record:
     def is_at(self, load: float | None, speed: float | None) -> bool:
         return load in (None, self.load) and speed in (None, self.rpm)
 
+    def is_usable(self) -> bool:
+        try:
+            self.read()
+        except InputError:
+            return False
+        return True
+
     def read(self, sensor: str | None = None) -> Recording:
         """One channel. Any file that holds it is accepted, whatever its checksum: copies are often saved anew."""
         from bearing_core.data.readers import ChannelNeeded, open_file
 
-        rig, title = self.rig, f"{self.rig.title} {self.name}"
-        if not self.present:
-            raise InputError(f"{title} is not downloaded yet.")
+        rig, title = self.rig, f"{self.path.parent.name}/{self.file}"
         sensor = sensor or self.sensor
         where, channel = rig.sensors[sensor] if sensor else ("", "{variable}")
         channel = channel.format(variable=self.variable)
+        no_channel = InputError(f"{self.file} holds no {where} channel ({channel}).")
+        if not self.present:
+            raise no_channel if sensor in self.lacks else InputError(f"{title} is not downloaded yet.")
         try:
             contents = open_file(self.path.read_bytes(), name=self.name + rig.suffix)
             recording = contents.recording(self.rate, channel or None)
+            recording.windows(rig.window)  # a text file that was cut short still reads
         except (InputError, OSError) as error:
             if isinstance(error, ChannelNeeded) and sensor != self.sensor:
-                raise InputError(f"{self.file} holds no {where} channel ({channel}).") from None
-            raise InputError(f"{self.file} is damaged or is not {title}: download it again.") from error
+                raise no_channel from None
+            raise InputError(f"{title} is damaged or is another file: download it again.") from error
         flaws = (self.flaw,) if self.flaw else recording.flaws
         return replace(recording, name=title, channel=where, unit=rig.unit, rpm=recording.rpm or self.rpm, flaws=flaws)

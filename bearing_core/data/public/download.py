@@ -14,15 +14,11 @@ Progress = Callable[[Record, int], None]
 
 
 class DownloadError(InputError):
-    """A record could not be fetched. The message says how to place it by hand."""
-
-
-def is_usable(record: Record) -> bool:
-    try:
-        record.read()
-    except InputError:
-        return False
-    return True
+    def __init__(self, record: Record, cause: str) -> None:
+        super().__init__(
+            f"Could not download {record.file}: {cause}. To place it by hand, save {record.url} in {record.path.parent}"
+        )
+        self.record, self.cause = record, cause
 
 
 def fetch(
@@ -31,19 +27,16 @@ def fetch(
     """Download the records that are missing or damaged. `progress` gets the record and the bytes done of all."""
     done = 0
     # The default condition comes first, so that a download that breaks off is of use.
-    for record in sorted(records, key=lambda record: not record.is_at(*record.rig.default_condition)):
+    for record in sorted(records, key=lambda record: not record.is_at(*record.rig.condition())):
 
         def report(received: int, record: Record = record, before: int = done) -> None:
             progress(record, before + received)
 
         try:
-            if not is_usable(record):
+            if not record.is_usable():
                 _fetch_one(record, report, timeout, retries)
         except (OSError, ValueError) as error:
-            raise DownloadError(
-                f"Could not download {record.file}: {_cause(error)}. To place it by hand, save {record.url} "
-                f"in the folder “{record.path.parent.name}” inside the data folder."
-            ) from error
+            raise DownloadError(record, _cause(error)) from error
         done += record.bytes
         progress(record, done)
 
@@ -61,7 +54,7 @@ def _fetch_one(record: Record, report: Callable[[int], None], timeout: float, re
 
     record.path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(record.path.with_name(f"{record.name}.lock")):
-        if is_usable(record):  # someone else held the lock and fetched it
+        if record.is_usable():  # someone else held the lock and fetched it
             return
         if record.present:
             record.path.replace(record.path.with_name(f"{record.name}.damaged"))

@@ -13,6 +13,7 @@ from bearing_core.data.public.catalogue import Record
 from bearing_core.data.public.rigs import real_rigs
 from bearing_core.data.recording import Recording
 from bearing_core.errors import InputError
+from bearing_core.memo import SHARED
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,16 @@ def read_whole(record: Record, sensor: str | None) -> Recording:
     if len(run) < len(pieces):
         flaws.append(f"Only {len(run)} of its {len(pieces)} pieces are used: another is missing or damaged.")
     samples = np.concatenate([piece.samples for piece in run])
-    return replace(run[0], samples=samples, name=f"{record.rig.title} {record.piece_of}", flaws=tuple(flaws))
+    return replace(run[0], samples=samples, name=f"{record.path.parent.name}/{record.piece_of}", flaws=tuple(flaws))
+
+
+def to_download(records: Iterable[Record], sensor: str | None = None) -> list[Record]:
+    """The records that are missing or damaged, less those that would come without the sensor."""
+    return [
+        record
+        for record in records
+        if sensor not in record.lacks and not SHARED.get(("usable", record.version, record.sensor), record.is_usable)
+    ]
 
 
 def record_source(record: Record, sensor: str | None) -> Source:

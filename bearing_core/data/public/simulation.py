@@ -68,55 +68,55 @@ def simulate(run: SimulatedRun, *, seed: int = 0) -> Recording:
     identity = [seed, FAULTS.index((run.location, run.size)), SPECIMENS.index(run.specimen)]
     fault = np.random.default_rng(identity[:2])
     bearing = np.random.default_rng([*identity, 1])
-    chance = np.random.default_rng([*identity, round(run.speed), round(run.load * 10)])
+    rng = np.random.default_rng([*identity, round(run.speed), round(run.load * 10)])
 
     # Where a fault sits decides which resonances it rings; fitting each bearing shifts them a little.
     hertz = fft.rfftfreq(LENGTH, 1 / RATE).astype(np.float32)
     natural = (RESONANCES_HZ * bearing.lognormal(0, 0.025, len(RESONANCES_HZ)))[:, None].astype(np.float32)
     modes = (hertz / natural) / (1 - (hertz / natural) ** 2 + 2j * DAMPING * hertz / natural)
-    rung = fault.lognormal(0, 0.45, len(modes)) * bearing.lognormal(0, 0.25, len(modes)) * np.sqrt(RESONANCES_HZ)
+    mode_gains = fault.lognormal(0, 0.45, len(modes)) * bearing.lognormal(0, 0.25, len(modes)) * np.sqrt(RESONANCES_HZ)
 
-    pace = run.rpm / SPEEDS[0]
-    samples = _with_rms(_ring(chance.standard_normal(LENGTH), modes.sum(axis=0)), ROLLING_RMS * pace)
-    samples *= _wander(chance, 0.05)
-    samples += _with_rms(_shaft_harmonics(run.rpm / 60, chance), SHAFT_RMS * pace**2)
-    samples += SENSOR_RMS * chance.standard_normal(LENGTH)
+    relative_speed = run.rpm / SPEEDS[0]
+    samples = _with_rms(_filtered(rng.standard_normal(LENGTH), modes.sum(axis=0)), ROLLING_RMS * relative_speed)
+    samples *= _level_drift(rng, 0.05)
+    samples += _with_rms(_shaft_harmonics(run.rpm / 60, rng), SHAFT_RMS * relative_speed**2)
+    samples += SENSOR_RMS * rng.standard_normal(LENGTH)
     if run.location != HEALTHY:
-        # A wider fault gives a longer, duller blow.
-        path = rung.astype(np.float32) @ modes / (1 + (hertz * run.size / (110_000 * pace)) ** 2)
+        # A wider fault gives a longer, duller impact.
+        response = mode_gains.astype(np.float32) @ modes / (1 + (hertz * run.size / (110_000 * relative_speed)) ** 2)
         level = IMPACT_RMS[run.location] * (run.size / 7) ** 0.75 * bearing.lognormal(0, 0.15)
-        level *= pace**1.5 * (1 + 0.08 * run.load)
-        samples += _with_rms(_ring(_impacts(run, chance), path), level) * _wander(chance, 0.05)
+        level *= relative_speed**1.5 * (1 + 0.08 * run.load)
+        samples += _with_rms(_filtered(_impacts(run, rng), response), level) * _level_drift(rng, 0.05)
     return Recording(samples, RATE, name=run.name, unit="g", rpm=run.rpm)
 
 
-def _impacts(run: SimulatedRun, chance: np.random.Generator) -> Floats:
+def _impacts(run: SimulatedRun, rng: np.random.Generator) -> Floats:
     shaft = run.rpm / 60
     period = 1 / ORDERS.hertz(run.rpm)[run.location]
-    times = np.cumsum(period * (1 + SLIP * chance.standard_normal(int(LENGTH / RATE / period) + 2)))
-    strength = chance.lognormal(0, 0.25, len(times))
+    times = np.cumsum(period * (1 + SLIP * rng.standard_normal(int(LENGTH / RATE / period) + 2)))
+    strength = rng.lognormal(0, 0.25, len(times))
     if run.location != "outer":
         # The fault passes through the load zone, which a heavier load widens.
         passes = shaft if run.location == "inner" else shaft * ORDERS.cage
         depth = 0.8 - 0.05 * run.load
-        strength *= 1 + depth * np.cos(2 * np.pi * (passes * times + chance.random()))
+        strength *= 1 + depth * np.cos(2 * np.pi * (passes * times + rng.random()))
     if run.location == "ball":
-        strength[1::2] *= 0.6  # every other blow lands on the inner race, farther from the sensor
+        strength[1::2] *= 0.6  # every other impact lands on the inner race, farther from the sensor
     return np.bincount(np.rint(times * RATE).astype(int), strength, LENGTH)[:LENGTH].astype(np.float64)
 
 
-def _shaft_harmonics(shaft: float, chance: np.random.Generator) -> Floats:
+def _shaft_harmonics(shaft: float, rng: np.random.Generator) -> Floats:
     turns = (np.arange(LENGTH) * shaft / RATE % 1).astype(np.float32)
-    return np.sum([np.sin(2 * np.pi * (order * turns + chance.random())) / order for order in range(1, 5)], axis=0)
+    return np.sum([np.sin(2 * np.pi * (order * turns + rng.random())) / order for order in range(1, 5)], axis=0)
 
 
-def _wander(chance: np.random.Generator, spread: float) -> Floats:
+def _level_drift(rng: np.random.Generator, spread: float) -> Floats:
     """A slow change of level, as from the oil film, so that no window stands for the whole recording."""
     knots = np.linspace(0, LENGTH, 40)
-    return np.interp(np.arange(LENGTH), knots, chance.lognormal(0, spread, len(knots)))
+    return np.interp(np.arange(LENGTH), knots, rng.lognormal(0, spread, len(knots)))
 
 
-def _ring(force: Floats, response: np.ndarray) -> Floats:
+def _filtered(force: Floats, response: np.ndarray) -> Floats:
     return fft.irfft(fft.rfft(force) * response, LENGTH)
 
 

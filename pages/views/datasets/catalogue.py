@@ -4,8 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.data.public.catalogue import Record
+from bearing_core.data.public.recordings import to_download
 from bearing_core.data.public.rigs import real_rigs
-from pages.common.data import download_button
+from pages.common.downloads import download_button
 from pages.common.frame import Lab
 
 
@@ -39,7 +40,7 @@ def _row(record: Record) -> dict[str, object]:
         "Rate (kHz)": record.rate / 1000,
         "Grade": (record.grade or "none") if record.rig.grades else None,
         "Known flaw": record.flaw or None,
-        "Downloaded": record.present,
+        "Downloaded": not to_download([record]),
     }
 
 
@@ -47,7 +48,8 @@ def catalogue(lab: Lab) -> None:
     rigs = real_rigs()
     default = lab.settings.dataset if lab.settings.dataset in rigs else next(iter(rigs))
     rig = rigs[st.segmented_control("Rig", rigs, default=default, required=True, format_func=lambda n: rigs[n].title)]
-    table = shown = pd.DataFrame(map(_row, rig.records.values())).dropna(axis="columns", how="all")
+    with st.spinner("Checking the files"):
+        table = shown = pd.DataFrame(map(_row, rig.records.values())).dropna(axis="columns", how="all")
     filters = [name for name in table.columns[2:-1] if name != "Known flaw" and table[name].nunique() > 1]
     for column, name in zip(st.columns(len(filters) or 1), filters, strict=False):
         choices = sorted(set(table[name]))
@@ -59,7 +61,7 @@ def catalogue(lab: Lab) -> None:
             key=f"{rig.name}-{name}",
         )
         shown = shown[shown[name].isin(wanted or choices)]
+    download_button([rig.records[name] for name in shown["Record"]], "Download those that are missing or damaged")
     st.dataframe(shown, hide_index=True, placeholder="")
     grades = "".join(f" {grade}: {meaning}." for grade, meaning in rig.grades.items())
     st.caption(f"{len(shown)} of {len(table)} records. {rig.credit}{grades}")
-    download_button([rig.records[name] for name in shown["Record"]], "Download those that are missing")

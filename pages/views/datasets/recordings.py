@@ -7,6 +7,7 @@ import streamlit as st
 
 from bearing_core.data.audio import as_wav
 from bearing_core.data.dataset import Source
+from bearing_core.data.public.builtin import unreadable
 from bearing_core.data.public.catalogue import Record
 from bearing_core.data.public.recordings import record_source, whole_recordings
 from bearing_core.data.public.rigs import BUILTIN
@@ -16,16 +17,17 @@ from bearing_core.errors import InputError
 from bearing_core.plots.envelope import envelope_figure
 from bearing_core.plots.signals import spectrogram_figure, spectrum_figure, waveform_figure
 from bearing_core.plots.style import class_colours
+from pages.common.downloads import download_button
 from pages.common.frame import Lab
 from pages.common.pickers import kept
 from pages.common.text import as_typed
 
 VIEWS = {
     "Waveform": "The stripes are the windows that the data set cuts from this recording.",
-    "Close-up": "The first tenth of a second. Look for knocks at even gaps, each dying away as the housing rings.",
-    "Spectrum": "The humps are the resonances that the knocks ring: a fingerprint of this bearing on this rig.",
-    "Spectrogram": "The spectrum over time. Vertical streaks are knocks; a steady picture means steady running.",
-    "Envelope spectrum": "How often the knocks repeat. Peaks on one part's marked frequencies point to that part.",
+    "Close-up": "The first tenth of a second. Look for impacts at even gaps, each dying away as the housing rings.",
+    "Spectrum": "The humps are the resonances that the impacts excite: a fingerprint of this bearing on this rig.",
+    "Spectrogram": "The spectrum over time. Vertical streaks are impacts; a steady picture means steady running.",
+    "Envelope spectrum": "How often the impacts repeat. Peaks on one part's marked frequencies point to that part.",
 }
 CLOSE_UP_SECONDS = 0.1
 
@@ -45,7 +47,7 @@ class ShownRecording:
         return f"{record.label} · {condition} · record {record.piece_of or record.name}"
 
 
-def _entries(lab: Lab) -> dict[str, ShownRecording]:
+def _on_offer(lab: Lab) -> dict[str, ShownRecording]:
     """The data set's recordings first, then all else that is here from the same rig."""
     entries = {source.name: ShownRecording(source) for source in (*lab.dataset.sources, *lab.dataset.related)}
     if rig := BUILTIN.get(lab.settings.dataset):
@@ -57,9 +59,12 @@ def _entries(lab: Lab) -> dict[str, ShownRecording]:
 
 
 def recordings(lab: Lab) -> None:
-    entries = _entries(lab)
+    entries = _on_offer(lab)
     titles = list(entries)
     left, right = st.columns(2)
+    # Another load, speed or set of classes starts on a recording of its own.
+    if st.session_state.setdefault("recordings-of", lab.dataset.key) != lab.dataset.key:
+        st.session_state.update({"recordings-of": lab.dataset.key, "recording": titles[1], "beside": None})
     first = left.selectbox("Recording", titles, **kept("recording", titles, titles[1]))
     second = right.selectbox(
         "Beside it", titles, index=None, placeholder="Choose a second recording", **kept("beside", titles, None)
@@ -75,6 +80,12 @@ def recordings(lab: Lab) -> None:
                 _show(lab, entry, view, side, chosen)
             except InputError as error:
                 st.info(as_typed(error))
+            if entry.record:
+                download_button(entry.record.pieces, "Download what is missing or damaged", key=f"mend-{side}")
+
+
+def _is_unreadable(entry: ShownRecording) -> bool:
+    return bool(entry.record and unreadable(entry.source))
 
 
 def _show(lab: Lab, entry: ShownRecording, view: str, side: int, chosen: list[ShownRecording]) -> None:
@@ -86,7 +97,7 @@ def _show(lab: Lab, entry: ShownRecording, view: str, side: int, chosen: list[Sh
         span = (0, CLOSE_UP_SECONDS) if view == "Close-up" else None
         figure = waveform_figure(recording, colour, span=span, windows=spans)
         if len(chosen) > 1:  # on one scale, so that the louder looks louder
-            both = [dataset.original(each.source).samples for each in chosen]
+            both = [dataset.original(each.source).samples for each in chosen if not _is_unreadable(each)]
             figure.layout["yaxis"]["range"] = [min(map(np.min, both)), max(map(np.max, both))]
         lab.show.chart(figure)
     elif view == "Spectrum":
@@ -114,7 +125,9 @@ def _envelope(lab: Lab, source: Source, recording: Recording) -> None:
 def _facts(entry: ShownRecording, recording: Recording) -> list[str]:
     rpm = recording.rpm or entry.source.rpm
     facts = [f"{recording.seconds:.1f} s at {recording.rate / 1000:g} kHz" + (f", {rpm:,.0f} rpm." if rpm else ".")]
-    if entry.record and entry.record.grade:
+    if recording.channel:
+        facts.append(f"Sensor: {recording.channel}.")
+    if entry.record and entry.record.grade in entry.record.rig.grades:
         grade = entry.record.grade
         facts.append(f"The published grade of its envelope spectrum is {grade}: {entry.record.rig.grades[grade]}.")
     if recording.flaws:

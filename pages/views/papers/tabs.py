@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from bearing_core.data.public.recordings import to_download
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.scores import Cell, Comparison
 from bearing_core.models import METHODS, RECOMMENDED
@@ -117,7 +118,7 @@ def beyond(settings: Settings) -> None:
 
 
 def _downloaded() -> list[Paper]:
-    return [paper for paper in PAPERS.values() if all(record.present for record in BUILTIN[paper.dataset].needed())]
+    return [paper for paper in PAPERS.values() if not to_download(BUILTIN[paper.dataset].needed())]
 
 
 def _rerun(jobs: Sequence[tuple[Plan, Sequence[Cell]]], draws: int, draw: Callable[[list[Rerun]], None]) -> None:

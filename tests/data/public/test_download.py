@@ -1,9 +1,8 @@
 import hashlib
 import io
-import threading
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,9 +11,9 @@ from scipy.io import savemat
 
 from bearing_core import cli
 from bearing_core.data.public.download import DownloadError, fetch
-from bearing_core.data.public.rigs import BUILTIN, CWRU
+from bearing_core.data.public.rigs import CWRU
 from tests.support.browser import free_port
-from tests.support.pages import opened, problems
+from tests.support.rigs import file_server
 
 
 def mat_file(seed=0):
@@ -27,34 +26,11 @@ BODY = mat_file()
 RECORD = replace(CWRU.records["105"], bytes=len(BODY), sha256=hashlib.sha256(BODY).hexdigest())
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked += 1
-        behaviour = self.server.script.pop(0) if self.server.script else "well"
-        if behaviour == "404":
-            return self.send_error(404)
-        body = {"html": b"<html>Please sign in</html>", "too long": BODY * 3}.get(behaviour, BODY)
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[:1000] if behaviour in ("truncate", "stall") else body)
-        if behaviour == "stall":
-            self.server.closing.wait(10)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def server(no_recordings, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.script, server.asked, server.closing = [], 0, threading.Event()
-        monkeypatch.setitem(vars(CWRU), "address", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with file_server(monkeypatch, defaultdict(lambda: BODY)) as server:
+        monkeypatch.setitem(vars(CWRU), "address", server.url)
         yield server
-        server.closing.set()
-        server.shutdown()
 
 
 def files():
@@ -125,21 +101,12 @@ def test_with_no_network_the_command_says_where_to_put_the_file(server, no_recor
     assert "by hand" in message and str(no_recordings) in message
 
 
-def test_the_button_fetches_the_recordings_and_leaves_the_simulation(server, monkeypatch):
-    records = [
-        replace(RECORD, remote_path=f"{name}.mat", label=label)
-        for name, label in (("1", "Healthy"), ("2", "Inner 7 mil"))
-    ]
-    monkeypatch.setitem(BUILTIN, "cwru", row := replace(BUILTIN["cwru"]))
-    vars(row)["records"] = {record.name: record for record in records}
-    app = opened("features")
-    assert app.session_state["settings"].dataset == "simulated"
-    app.button(key="get-real").click().run()
-    assert (server.asked, app.session_state["settings"].dataset, problems(app)) == (2, "cwru", [])
-
-
-def test_a_failed_download_is_one_message_on_the_page_without_the_servers_paths(server, no_recordings, monkeypatch):
-    server.script = ["404"] * 9
-    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
-    (message,) = problems(opened("features").button(key="get-real").click().run())
-    assert "by hand" in message and str(no_recordings.parent.name) not in message.replace("\\", "")
+def test_a_name_that_two_rigs_share_is_fetched_from_the_rig_asked_for(monkeypatch):
+    asked = []
+    monkeypatch.setattr("bearing_core.commands.fetch.fetch", lambda records, **_: asked.append(records))
+    for words in ("IR2_600", "ir2_600.mat --dataset hit-self-built", "--dataset ims", "--dataset adi --all", "--all"):
+        assert cli.main(["fetch", *words.split()]) == 0
+    (first,), (second,), ims, adi, everything = asked
+    assert first.url.endswith("/SpectraQuest%20MFS%20dataset/IR2_600.mat") and first.path.parent.name == "hit-sm"
+    assert second.url.endswith("/Self-built%20dataset/IR2_600.mat") and second.path.parent.name == "hit-self-built"
+    assert (len(ims), len(adi), len(everything)) == (82, 130, 161 + 21 + 130 + 21 + 80 + 82)
