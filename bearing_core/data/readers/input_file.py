@@ -54,20 +54,12 @@ class InputFile:
         """The text in blocks of whole lines, each line ending in a line feed."""
         import webencodings
 
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        unfinished: list[str] = []
-        with self.open() as stream:
-            pieces, _ = webencodings.iter_decode(iter(lambda: stream.read(BLOCK_BYTES), b""), "utf-8")
-            for piece in pieces:
-                if "\0" in piece:
+        encoding = webencodings.decode(self.start(3), "utf-8")[1].name
+        with io.TextIOWrapper(self.open(), encoding, errors="replace") as stream:
+            while block := stream.read(BLOCK_BYTES) + stream.readline():
+                if "\0" in block:
                     raise InputError(f"{self.name} is not plain text: save it as CSV in UTF-8.")
-                lines, newline, rest = newlines.decode(piece).rpartition("\n")
-                if newline:
-                    yield "".join([*unfinished, lines, newline])
-                    unfinished = []
-                unfinished.append(rest)
-        if last := "".join(unfinished):
-            yield last + "\n"
+                yield block.removeprefix("\ufeff") + ("" if block.endswith("\n") else "\n")
 
     def check_unpacked(self, size: float) -> None:
         if size > self.limit:

@@ -22,6 +22,8 @@ _GROUPED = {
 
 
 def split(line: str, delimiter: str) -> list[str]:
+    if line == '""':  # how pandas and Python's csv module write a missing value that is alone on its line
+        return ["NaN"]
     if delimiter == WHITESPACE:
         return [cell.strip('"') for cell in re.findall(r'"[^"]*"|\S+', line)] if '"' in line else line.split()
     if '"' not in line:
@@ -42,13 +44,6 @@ def number(cell: str, decimal: str) -> float | None:
     if _GROUPED[decimal].fullmatch(plain):
         return float(re.sub(rf"[^\d+\-{decimal}]", "", plain).replace(decimal, "."))
     return number(plain, decimal) if plain != cell and len(cell) < 64 else None
-
-
-def clock(cell: str) -> float | None:
-    """The seconds since midnight in a timestamp, NaN for a missing one, or None for anything else."""
-    if found := _CLOCK.search(cell):
-        return int(found["hour"] or 0) * 3600 + int(found["minute"]) * 60 + float(found["second"].replace(",", "."))
-    return math.nan if cell.casefold() in MISSING else None
 
 
 def is_number(cell: str) -> bool:

@@ -7,7 +7,7 @@ from bearing_core.data.readers import labels
 from bearing_core.data.readers.labels import Fact
 from bearing_core.data.readers.text import cells
 from bearing_core.data.readers.text.cells import WHITESPACE
-from bearing_core.data.readers.text.layout import Layout, is_comment, is_quoted_blank
+from bearing_core.data.readers.text.layout import Layout, is_comment
 from bearing_core.data.units import known_unit
 
 _NEAREST_ROWS = 4
@@ -88,16 +88,14 @@ def _states_fact(line: str, layout: Layout) -> bool:
 
 
 def _is_data(line: str, layout: Layout) -> bool:
-    if layout.width == 1 and is_quoted_blank(line):
-        return True
-    row = layout.split(line)
+    row = layout.split(layout.tidy(line))
     if is_comment(line) or len(row) <= layout.used[-1]:
         return False
     numbers = [row[position] for position in layout.numbers]
     return (
         all(cells.is_number(cell) or cell.casefold() in cells.MISSING for cell in numbers)
         and any(cells.is_number(cell) or cell.casefold().strip("-?") in _MARKS for cell in numbers)
-        and all(cells.clock(row[position]) is not None for position in layout.clocks)
+        and all(cells.is_clock(row[position]) or not row[position] for position in layout.clocks)
         and not _states_fact(line, layout)
     )
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from bearing_core.data.readers.labels import TIME_HINT, key
 from bearing_core.data.readers.text import cells
@@ -17,7 +17,8 @@ _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_eE]")
 _ONE_COMMA = re.compile(r"[+−-]?\d+(,\d+)?([eE][+-]?\d+)?")
 _ONLY_DECIMAL = re.compile(r"^[−-]0,|,0\d|[eE]")
-_SUFFIX = re.compile(r'(?<=\d) ?(?![eE][+-]?\d)[^\W\d_][^\s,;|"]*')
+_UNIT_AFTER = r'(?<=\d) ?({})(?![^\s,;|"])'
+_ANY_UNIT = re.compile(_UNIT_AFTER.format(r'(?![eE][+-]?\d)[^\W\d_][^\s,;|"]*'))
 _CELL_UNITS = {*TIME, *ACCELERATION, "V", "mV", "rpm"}
 
 
@@ -45,85 +46,84 @@ class Layout:
     clocks: tuple[int, ...] = ()
     is_grouped: bool = False  # whether the numbers plainly have thousands separators
     has_comments: bool = False  # whether a row may end in extra cells of text
-    suffixes: dict[int, str] = field(default_factory=dict)  # by column, a unit that is written after every number
+    is_padded: bool = False  # whether runs of spaces line the columns up
+    units: dict[int, str] = field(default_factory=dict)  # by column, a unit that is written after every number
 
     @cached_property
     def used(self) -> list[int]:
         return sorted(self.numbers + self.clocks)
 
+    @cached_property
+    def row_pattern(self) -> str:
+        """Matches a line that needs no mending."""
+        mark, pad = re.escape(self.delimiter), "" if self.delimiter == WHITESPACE else " *"
+        number = rf"{pad}[+-]?[0-9]++(?:(?!{mark})[{self.decimal}][0-9]++)?+(?:[eE][+-]?[0-9]++)?+{pad}"
+        return mark.join(number if place in self.numbers else rf'[^\n"#%{mark}]*+' for place in range(self.width))
+
     def split(self, line: str) -> list[str]:
-        return _without_suffixes(cells.split(line, self.delimiter), self.suffixes)
+        return cells.split(line, self.delimiter)
+
+    def tidy(self, text: str) -> str:
+        """The same lines without padding, and without the units after their numbers."""
+        if self.units:
+            text = re.sub(_UNIT_AFTER.format("|".join(map(re.escape, self.units.values()))), "", text)
+        while self.is_padded and "  " in text:
+            text = text.replace("    ", " ").replace("  ", " ")
+        return text.replace("\n ", "\n").replace(" \n", "\n").removeprefix(" ") if self.is_padded else text
 
 
-def _without_suffixes(row: list[str], suffixes: dict[int, str]) -> list[str]:
-    return [cell.removesuffix(suffixes.get(place, "")).rstrip() for place, cell in enumerate(row)] if suffixes else row
-
-
-def _without_units(text: str) -> str:
-    return _SUFFIX.sub(lambda found: "" if known_unit(found[0]) in _CELL_UNITS else found[0], text)
-
-
-def _suffixes(rows: list[list[str]]) -> dict[int, str]:
-    """The columns in which most cells are a number and the same unit, as in MATLAB's '0.125 sec'."""
-    suffixes = {}
-    for position, column in enumerate(zip(*rows, strict=True)):
-        units = [cell[len(bare) :].strip() for cell in column if (bare := _without_units(cell)) != cell]
-        if 2 * len(units) > len(column):
-            suffixes[position] = Counter(units).most_common(1)[0][0]
-    return suffixes
+def _without_units(line: str) -> str:
+    return _ANY_UNIT.sub(lambda found: "" if known_unit(found[1]) in _CELL_UNITS else found[0], line)
 
 
 def is_comment(line: str) -> bool:
     return line.lstrip().startswith(("#", "%", "//")) and not re.match(r"\s*#(N/A|[A-Z/0]+[!?])", line)
 
 
-def is_quoted_blank(line: str) -> bool:
-    """How pandas and Python's csv module write a missing value that is alone on its line."""
-    return line == '""'
-
-
 def find_layout(lines: list[str], place: Place) -> Layout:
-    candidates = {number: line for number, line in enumerate(lines, 1) if _DIGIT.search(line) and not is_comment(line)}
+    filled = [number for number, line in enumerate(lines, 1) if line]
+    spread = {number: lines[number - 1] for number in filled[:: len(filled) // _SAMPLE + 1]}
+    candidates = {number: line for number, line in spread.items() if _DIGIT.search(line) and not is_comment(line)}
     # Titles and headers come first and footers last, so data is surest in between.
-    numeric = {number: line for number, line in candidates.items() if not _LETTER.search(line)}
-    chosen = numeric if len(numeric) >= len(candidates) / 4 else dict(list(candidates.items())[len(candidates) // 2 :])
-    sample = dict(list(chosen.items())[:: max(1, len(chosen) // _SAMPLE)])
-    no_numbers = NoTable(f"{place.name} holds no column of numbers{_first_words(lines)}.")
+    sample = {number: line for number, line in candidates.items() if not _LETTER.search(line)}
+    if len(sample) < len(candidates) / 4:
+        sample = {number: _without_units(candidates[number]) for number in list(candidates)[len(candidates) // 2 :]}
     if not sample:
-        raise no_numbers
-    above = [line for line in lines[: min(chosen) - 1] if line.strip()]
-    has_letters = chosen is not numeric
-    bare = {number: _without_units(line) for number, line in sample.items()} if has_letters else sample
-    delimiter = _delimiter(bare, above[-1] if above else None, place)
+        raise _no_table(lines, place)
+    delimiter = _delimiter(sample, lines, place)
     rows = {number: cells.split(line, delimiter) for number, line in sample.items()}
-    widths = Counter(map(len, rows.values()))
-    width = max(widths, key=lambda width: (widths[width], width))
+    _, width = max((count, width) for width, count in Counter(map(len, rows.values())).items())
     rows = {number: row for number, row in rows.items() if len(row) == width}
-    suffixes = _suffixes(list(rows.values())) if has_letters else {}
-    rows = {number: _without_suffixes(row, suffixes) for number, row in rows.items()}
+    example = lines[list(rows)[len(rows) // 2] - 1]
+    units = {
+        len(cells.split(_without_units(example[: found.start()]), delimiter)) - 1: found[1]
+        for found in _ANY_UNIT.finditer(example)
+        if known_unit(found[1]) in _CELL_UNITS
+    }
     numbers, clocks = [], []
     for position, column in enumerate(zip(*rows.values(), strict=True)):
-        filled = [cell for cell in column if cell.casefold() not in cells.MISSING]
-        if 4 * sum(map(cells.is_number, filled)) >= len(filled) > 0:
+        present = [cell for cell in column if cell.casefold() not in cells.MISSING]
+        if 4 * sum(map(cells.is_number, present)) >= len(present) > 0:
             numbers.append(position)
-        elif 2 * sum(map(cells.is_clock, filled)) > len(filled):
+        elif 2 * sum(map(cells.is_clock, present)) > len(present):
             clocks.append(position)
     if not numbers:
-        raise no_numbers
+        raise _no_table(lines, place)
     if delimiter == ",":
         _refuse_split_decimals(rows, place)
     columns = [{number: row[position] for number, row in rows.items()} for position in numbers]
     is_grouped = any(re.search(r"\d[.,]\d{3}[.,]\d", cell) for column in columns for cell in column.values())
     decimal = _decimal(columns, place)
-    return Layout(delimiter, decimal, width, tuple(numbers), tuple(clocks), is_grouped, suffixes=suffixes)
+    is_padded = delimiter == WHITESPACE and any("  " in f" {line} " for line in sample.values())
+    return Layout(delimiter, decimal, width, tuple(numbers), tuple(clocks), is_grouped, False, is_padded, units)
 
 
-def _first_words(lines: list[str]) -> str:
-    first = next((line.strip() for line in lines if line.strip()), None)
-    return f": it starts with {cells.quoted(first)}" if first else ""
+def _no_table(lines: list[str], place: Place) -> NoTable:
+    start = next((f": it starts with {cells.quoted(line.strip())}" for line in lines if line.strip()), "")
+    return NoTable(f"{place.name} holds no column of numbers{start}.")
 
 
-def _delimiter(sample: dict[int, str], header: str | None, place: Place) -> str:
+def _delimiter(sample: dict[int, str], head: list[str], place: Place) -> str:
     lines = [re.sub(r'"[^"]*"', "0.0", line) for line in sample.values()]
 
     def mostly(test: list[bool]) -> bool:
@@ -138,7 +138,7 @@ def _delimiter(sample: dict[int, str], header: str | None, place: Place) -> str:
     if spaced and mostly([all(map(cells.is_number, row)) and not any(w.endswith(",") for w in row) for row in words]):
         return WHITESPACE
     if all(_ONE_COMMA.fullmatch(line.strip()) for line in lines) and any("," in line for line in lines):
-        return "," if _two_columns(sample, header, place) else ";"
+        return "," if _two_columns(sample, head, place) else ";"
     if mostly([bool(_ONE_COMMA.fullmatch(line.strip()) and _ONLY_DECIMAL.search(line)) for line in lines]):
         return ";"
     if all(cells.number(line, ",") is not None for line in lines) and not all("." in line for line in lines):
@@ -148,12 +148,13 @@ def _delimiter(sample: dict[int, str], header: str | None, place: Place) -> str:
     return WHITESPACE if spaced else ";"
 
 
-def _two_columns(sample: dict[int, str], header: str | None, place: Place) -> bool:
+def _two_columns(sample: dict[int, str], head: list[str], place: Place) -> bool:
     """Whether lines such as '12,345' hold two whole numbers, and not one with a decimal comma."""
     lines = [line.strip() for line in sample.values()]
     if any(_ONLY_DECIMAL.search(line) for line in lines):
         return False
-    names = cells.split(header, ",") if header else []
+    above = [line for line in takewhile(lambda line: not _ONE_COMMA.fullmatch(line.strip()), head) if line.strip()]
+    names = cells.split(above[-1], ",") if above else []
     if len(names) == 2 and not (known_unit(names[1]) in ACCELERATION and not TIME_HINT.search(key(names[0]))):
         return True
     firsts = [int(line.replace("−", "-").partition(",")[0]) for line in lines]

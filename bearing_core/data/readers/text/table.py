@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from bearing_core.data.readers.contents import Channel, RawContents
-from bearing_core.data.readers.input_file import BLOCK_BYTES, InputFile
+from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.text import cells
-from bearing_core.data.readers.text.cells import WHITESPACE
 from bearing_core.data.readers.text.header import read_facts, read_header
 from bearing_core.data.readers.text.layout import Layout, Place, find_layout, is_comment
 from bearing_core.data.readers.text.rows import Rows
@@ -26,21 +25,19 @@ def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> R
     if first.count("\n", 0, 1 << 16) < cells.HEAD_LINES:  # a title may have come ahead of one very long row
         first += next(blocks, "")
     head = first.split("\n", cells.HEAD_LINES)[:-1]
-    if _is_double_spaced(head):
-        return read_text_table(source, (_single_spaced(block) for block in chain([first], blocks)), place)
     layout = find_layout([_shortened(line) for line in head], place)
     if _lies_in_rows(head, layout):
         return _read_transposed(source, chain([first], blocks), layout, place)
     header = read_header(head, layout)
-    rows = Rows(source, layout, place, header.length + 1)
-    rows.add_all(chain([first[sum(len(line) + 1 for line in head[: header.length]) :]], blocks))
+    body = chain([first[sum(len(line) + 1 for line in head[: header.length]) :]], blocks)
+    rows = Rows(source, body, layout, place, header.length + 1)
     columns = [
         Channel(
             header.names[position] or f"column {position + 1}",
             values,
-            unit="s" if position in layout.clocks else layout.suffixes.get(position, header.units[position]),
+            unit="s" if position in layout.clocks else layout.units.get(position, header.units[position]),
         )
-        for position, values in zip(layout.used, rows.finish(), strict=True)
+        for position, values in zip(layout.used, rows.columns, strict=True)
     ]
     first_row = cells.split("".join(head[header.length : header.length + 1]), layout.delimiter)
     notes = [
@@ -55,15 +52,6 @@ def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> R
     if layout.decimal == ",":
         notes.append("Commas are read as decimal marks.")
     return RawContents(columns, header.facts, notes, rows.flaws, empty_row=rows.empty_row)
-
-
-def _is_double_spaced(head: list[str]) -> bool:
-    """Python's csv module on Windows leaves an empty line after every row."""
-    return len(head) >= 6 and not any(head[1::2]) and any(head[::2]) and all(head[2:6:2])
-
-
-def _single_spaced(block: str) -> str:
-    return block.removeprefix("\n").replace("\n\n", "\n")
 
 
 def _shortened(line: str) -> str:
@@ -83,34 +71,23 @@ def _lies_in_rows(head: list[str], layout: Layout) -> bool:
 
 def _read_transposed(source: InputFile, blocks: Iterable[str], layout: Layout, place: Place) -> RawContents:
     """A table in which each line is a channel, perhaps with its name in front."""
-    findings = RawContents(notes=["Each row is read as a channel."])
-    upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=(), suffixes={})
+    found = RawContents(notes=["Each row is read as a channel."])
+    upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=(), units={})
     for number, line in enumerate((line for block in blocks for line in block.split("\n")[:-1]), 1):
         if line.startswith("[") and line.endswith("]"):  # a printed list
             line = line[1:-1]
         start = cells.split(_shortened(line), layout.delimiter)
         if is_comment(line) or 2 * sum(map(cells.is_number, start)) < min(len(layout.numbers), _MOST_COLUMNS):
-            findings.facts += read_facts([line], layout)
+            found.facts += read_facts([line], layout)
             continue
-        source.check_channels(len(findings.columns) + 1)
+        source.check_channels(len(found.columns) + 1)
         is_named = cells.number(start[0], layout.decimal) is None
-        rows = Rows(source, upright, Place(f"{place.word.lower()} {number:,} of {place.name}", "Value"), 1)
-        for index, block in enumerate(_stood_up(line, layout.delimiter)):
-            rows.add(block.partition("\n")[2] if is_named and not index else block)
-        (values,) = rows.finish()
-        findings.columns.append(Channel(start[0] if is_named else f"row {number}", values, flaws=tuple(rows.flaws)))
-        findings.empty_row = findings.empty_row or rows.empty_row
-    return findings
-
-
-def _stood_up(line: str, delimiter: str) -> Iterator[str]:
-    """A long line as blocks with one cell on each line."""
-    position = 0
-    while position < len(line):
-        end = line.find(delimiter, position + BLOCK_BYTES)
-        piece = line[position : end if end >= 0 else None]
-        position += len(piece) + 1
-        if delimiter == WHITESPACE or '"' in piece:
-            yield "".join(f"{cell}\n" for cell in cells.split(piece, delimiter))
-        else:
-            yield piece.replace(delimiter, "\n") + "\n"
+        column = (
+            "\n".join(layout.split(line)) if layout.is_padded or '"' in line else line.replace(layout.delimiter, "\n")
+        )
+        within = Place(f"{place.word.lower()} {number:,} of {place.name}", "Value")
+        rows = Rows(source, [(column.partition("\n")[2] if is_named else column) + "\n"], upright, within, 1)
+        name = start[0] if is_named else f"row {number}"
+        found.columns.append(Channel(name, rows.columns[0], flaws=tuple(rows.flaws)))
+        found.empty_row = found.empty_row or rows.empty_row
+    return found
