@@ -1,12 +1,8 @@
-"""Universal File Format: the time records among data sets 58 and 58b."""
+"""Universal File Format: the time records among data sets 58 and 58b, whose fields stand in fixed columns."""
 
 import re
-import tempfile
-from pathlib import Path
-from typing import Any, BinaryIO
 
 import numpy as np
-import pyuff
 
 from bearing_core.data.readers.contents import RawContents
 from bearing_core.data.readers.input_file import InputFile
@@ -15,61 +11,40 @@ from bearing_core.data.readers.variables import as_column
 from bearing_core.data.units import TIME, normalise_unit
 
 _TIME_RESPONSE, _TIME_AXIS = 1, 17
-_REAL_TYPES = {2: "f4", 4: "f8"}
-_END = b"    -1"
-_BINARY_HEADER = re.compile(rb"\n {4}58[bB].*\n(?:.*\n){11}")
+_REAL_TYPES = {2: ("f4", "S13"), 4: ("f8", "S20")}  # a number in binary, and as text
+_HEADER = re.compile(rb"    -1 *\r?\n( {4}58(?=[bB\s])(?:.*\n){12})")
+_END = re.compile(rb"    -1 *(?:\r?\n|\Z)")
 
 
 def read(source: InputFile) -> list[RawContents]:
-    with source.open() as stream:
-        content = stream.read()
-    if not content[-256:].rstrip().endswith(_END):
+    content = source.start(source.size)
+    if not content[-256:].rstrip().endswith(b"    -1"):
         raise ValueError("the last data set is not closed")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "copy.uff")  # pyuff reads only from a path
-        with path.open("wb") as copy:
-            bodies = iter(_copy_text(source, content, copy))
-        file = pyuff.UFF(str(path))
-        numbers = [number for number, kind in enumerate(file.get_set_types()) if kind == 58]
-        source.check_channels(len(numbers))
-        headers = {number: file.read_sets(number, header_only=True) for number in numbers}
-        source.reserve(sum(abs(header["num_pts"]) for header in headers.values()))
-        return [
-            _findings(source, _with_numbers(header, next(bodies)) if header["binary"] else file.read_sets(number))
-            for number, header in headers.items()
-        ]
+    tables: list[RawContents] = []
+    position = 0
+    while (header := _HEADER.search(content, position)) and (end := _END.search(content, header.end())):
+        source.check_channels(len(tables) + 1)
+        position = end.end()
+        body = memoryview(content)[header.end() : end.start()]
+        tables.append(_data_set(source, header[1].decode(errors="replace").split("\n"), body))
+    return tables
 
 
-def _copy_text(source: InputFile, content: bytes, copy: BinaryIO) -> list[memoryview]:
-    """Copies all but the binary numbers, and gives those: pyuff would make a Python object of each."""
-    view, position = memoryview(content), 0
-    bodies: list[memoryview] = []
-    while header := _BINARY_HEADER.search(content, position):
-        source.check_channels(len(bodies) + 1)
-        copy.write(view[position : header.end()])
-        position = content.index(_END, header.end())
-        bodies.append(view[header.end() : position])
-    copy.write(view[position:])
-    copy.write(b"\n")  # pyuff overlooks a last line that does not end
-    return bodies
-
-
-def _with_numbers(header: dict[str, Any], body: memoryview) -> dict[str, Any]:
-    kind = np.dtype(("<" if header["byte_ordering"] == 1 else ">") + _REAL_TYPES.get(header["ord_data_type"], "f4"))
-    values = np.frombuffer(body, kind, len(body) // kind.itemsize).astype(np.float64)
-    return header | ({"data": values} if header["abscissa_spacing"] else {"x": values[::2], "data": values[1::2]})
-
-
-def _findings(source: InputFile, record: dict[str, Any]) -> RawContents:
-    name = record["id1"] if record["id1"] not in ("", "NONE") else f"node {record['rsp_node']}"
-    over_time = record["func_type"] == _TIME_RESPONSE or record["abscissa_spec_data_type"] == _TIME_AXIS
-    if not over_time or record["func_type"] > _TIME_RESPONSE or record["ord_data_type"] not in _REAL_TYPES:
+def _data_set(source: InputFile, records: list[str], body: memoryview) -> RawContents:
+    name = records[1].strip() if records[1].strip() not in ("", "NONE") else f"node {records[6][41:51].strip()}"
+    function, (kind, count, is_even) = int(records[6][:5]), (int(records[7][at : at + 10]) for at in (0, 10, 20))
+    over_time = function == _TIME_RESPONSE or (function < _TIME_RESPONSE and int(records[8][:10]) == _TIME_AXIS)
+    if not over_time or kind not in _REAL_TYPES:
         return RawContents(notes=[f"{name!r} is set aside: it is not a time record."])
-    count = record["num_pts"]
-    if len(record["data"]) < count:
-        raise source.cut_short()
-    scale = TIME.get(normalise_unit(record["abscissa_axis_units_lab"]) or "s", 1.0)
-    is_even = record["abscissa_spacing"] == 1
-    rate = rate_from_step(record["abscissa_inc"] * scale) if is_even else None
-    signal = as_column(name, record["data"][:count], rate, record["ordinate_axis_units_lab"])
-    return RawContents([signal] if is_even else [as_column("time", record["x"][:count] * scale, unit="s"), signal])
+    binary, text = _REAL_TYPES[kind]
+    if records[0][6:7] in ("b", "B"):
+        point = np.dtype([(field, "<>"[int(records[0][7:13]) - 1] + binary) for field in "xy"[is_even:]])
+    else:
+        point = np.dtype([("x", "S13"), ("y", text)][is_even:])
+        body = memoryview(b"".join(line[: len(line) - len(line) % point.itemsize] for line in bytes(body).splitlines()))
+    source.reserve(abs(count) * (2 - is_even))
+    points = np.frombuffer(body, point, count)
+    scale = TIME.get(normalise_unit(records[8][46:67]) or "s", 1.0)
+    rate = rate_from_step(float(records[7][43:56]) * scale) if is_even else None
+    times = [] if is_even else [as_column("time", points["x"].astype(float) * scale, unit="s")]
+    return RawContents([*times, as_column(name, points["y"], rate, records[9][46:67])])
