@@ -94,16 +94,18 @@ def open_file(
     kind, module = _FORMATS[_true_suffix(file)]
     read = import_module(f"{__name__}.{module}").read
     try:
-        findings = read(file)
+        tables = read(file)
     except (InputError, ImportError, KeyboardInterrupt, SystemExit):
         raise
+    except EOFError:
+        raise InputError(f"{file.name} is cut short: it ends before the data that it announces.") from None
     except MemoryError:
         raise InputError(f"{file.name} does not fit in this computer's memory.") from None
     except BaseException as error:  # libraries fail on damaged files in every way, Rust panics included
         raise InputError(
             f"{file.name} cannot be read as {kind}: it is damaged, cut short or something else."
         ) from error
-    return understand(file.name, findings)
+    return understand(file.name, tables)
 
 
 def _true_suffix(file: InputFile) -> str:

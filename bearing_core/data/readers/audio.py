@@ -16,7 +16,7 @@ def read(source: InputFile) -> list[RawContents]:
         # libsndfile reads a truncated file without complaint, but for this line in its log.
         lengths = re.search(r"^data : (\d+) \(should be (\d+)\)", sound.extra_info, re.MULTILINE)
         if lengths and int(lengths[2]) < int(lengths[1]) < _UNKNOWN_LENGTH:
-            raise source.cut_short()
+            raise EOFError
         source.reserve(sound.frames * sound.channels)
         samples, rate = sound.read(sound.frames, always_2d=True), float(sound.samplerate)
     return [RawContents([as_column(f"channel {number}", values, rate) for number, values in enumerate(samples.T, 1)])]

@@ -1,13 +1,14 @@
 """From the columns that a reader found to signal channels, each with its rate, unit and shaft speed."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from bearing_core.data.readers.contents import Channel, FileContents, RawContents
-from bearing_core.data.readers.facts import Stated, Statements, in_rpm, nearest
+from bearing_core.data.readers.facts import Statements, in_rpm, nearest
 from bearing_core.data.readers.labels import Fact, split_unit
 from bearing_core.data.readers.roles import Role, direction, join_clock, role_of
 from bearing_core.data.readers.timing import Timing, read_timing
@@ -18,39 +19,29 @@ _RATES_AGREE = 2e-3
 _CLOCKS_AGREE = 1.05
 
 
-def understand(name: str, tables: list[RawContents]) -> FileContents:
-    channels: list[Channel] = []
-    notes: list[str] = []
-    set_aside: list[str] = []
-    doubt = None
-    for findings in tables:
-        table = _Table(findings)
-        if findings.empty_row and table.signals and not table.is_numbered:
-            raise InputError(
-                f"{findings.empty_row} is blank, and with no time column it could be a missing sample or a spacer: "
-                "delete it, or write NaN there."
-            )
-        channels += [table.describe(signal) for signal in table.signals]
-        notes += table.notes
-        set_aside += table.set_aside
-        doubt = doubt or table.doubt
+def understand(name: str, raw_tables: list[RawContents]) -> FileContents:
+    tables = [_Table(raw) for raw in raw_tables]
+    channels = [table.describe(signal) for table in tables for signal in table.signals]
+    notes = [note for table in tables for note in table.notes]
+    set_aside = tuple(name for table in tables for name in table.set_aside)
+    doubt = next((table.doubt for table in tables if table.doubt), None)
     if not channels:
         reasons = "; ".join([note.rstrip(".") for note in notes if Role.EMPTY.value not in note][:4])
         raise InputError(f"{name} holds no signal" + (f" ({reasons})." if reasons else "."))
     if doubt and not all(channel.rate for channel in channels):
         notes.append(f"The sampling rate is unclear: {doubt}.")
-    return FileContents(name, _named_apart(channels), tuple(dict.fromkeys(notes)), doubt, set_aside=tuple(set_aside))
+    return FileContents(name, tuple(_named_apart(channels)), tuple(dict.fromkeys(notes)), doubt, None, set_aside)
 
 
 class _Table:
     """The roles of one table's columns, and what those that are no signal say about those that are."""
 
-    def __init__(self, findings: RawContents) -> None:
-        self.findings = findings
-        self.notes = list(findings.notes)
+    def __init__(self, raw: RawContents) -> None:
+        self.raw = raw
+        self.notes = list(raw.notes)
         columns = [
             replace(column, unit=normalise_unit(column.unit) or split_unit(column.name)[1])
-            for column in join_clock(findings.columns)
+            for column in join_clock(raw.columns)
         ]
         roles = {column: role_of(column) for column in columns}
         if Role.SIGNAL not in roles.values():
@@ -60,17 +51,19 @@ class _Table:
         self.names = [signal.name for signal in self.signals]
         self.set_aside = [column.name for column in columns if roles[column] is not Role.SIGNAL]
         self.varying = {column.name for column in columns if roles[column] is Role.SPEED and np.ptp(column.samples)}
-        self.is_numbered = bool({Role.TIME, Role.INDEX} & set(roles.values()))
+        if raw.empty_row and self.signals and not {Role.TIME, Role.INDEX} & set(roles.values()):
+            doubt = "with no time column it could be a missing sample or a spacer"
+            raise InputError(f"{raw.empty_row} is blank, and {doubt}: delete it, or write NaN there.")
         self.order = [column for column in columns if roles[column] in (Role.SIGNAL, Role.TIME)]
         self.timings: dict[Channel, Timing] = {}
         self.skips: dict[int, str] = {}
-        facts = list(findings.facts)
+        facts = list(raw.facts)
         for column, role in roles.items():
             if role is Role.SIGNAL:
                 continue
-            self.notes.append(f"{findings.prefix + column.name!r} is set aside: it {role.value}.")
+            self.notes.append(f"{raw.prefix + column.name!r} is set aside: it {role.value}.")
             if role is Role.TIME:
-                self.timings[column] = _timing(column, column.unit)
+                self.timings[column] = read_timing(column)
             elif role is Role.INDEX:
                 self._add_index(column)
             elif role is Role.CONSTANT:
@@ -85,21 +78,17 @@ class _Table:
         """The time column that belongs to a signal: of several, one that gives a rate, with the fewest flaws."""
         clocks = [clock for clock in self.timings if len(clock.samples) == len(signal.samples)]
         struct = signal.name.rpartition(".")[0]
+        adjoin = any(one in clocks and other in clocks for one, other in pairwise(self.order))
         if own := [clock for clock in clocks if struct and clock.name.rpartition(".")[0] == struct]:
             clocks = own
-        elif self.order[0] in clocks and self.order[-1] not in clocks and self._alternate():
+        elif self.order[0] in clocks and self.order[-1] not in clocks and not adjoin:
             clocks = [column for column in self.order[: self.order.index(signal)] if column in clocks][-1:]
         rates = [rate for clock in clocks if (rate := self.timings[clock].rate)]
         if rates and max(rates) > _CLOCKS_AGREE * min(rates):
             self.doubt = f"its time columns disagree, from {min(rates):,g} to {max(rates):,g} Hz"
             return None
-        return min(
-            clocks, key=lambda clock: (not self.timings[clock].rate, len(self.timings[clock].flaws)), default=None
-        )
-
-    def _alternate(self) -> bool:
-        """Whether each time column is followed by signals of its own."""
-        return not any(one in self.timings and other in self.timings for one, other in pairwise(self.order))
+        faults = {clock: (not self.timings[clock].rate, len(self.timings[clock].flaws)) for clock in clocks}
+        return min(faults, key=faults.__getitem__, default=None)
 
     def _add_index(self, column: Channel) -> None:
         steps = np.diff(column.samples)
@@ -112,11 +101,9 @@ class _Table:
 
     def describe(self, signal: Channel) -> Channel:
         samples = signal.samples
-        flaws = [*signal.flaws, *self.findings.flaws]
-        stated = Stated("", signal.rate) if signal.rate else nearest(self.stated.rates, signal.name, self.names)
-        rate, origin = (
-            (stated.value, repr(stated.name) if stated.name else "the file's header") if stated else (None, "")
-        )
+        flaws = [*signal.flaws, *self.raw.flaws]
+        stated = Fact("", signal.rate) if signal.rate else nearest(self.stated.rates, signal.name, self.names)
+        rate, origin = stated and stated.value, repr(stated.name) if stated and stated.name else "the file's header"
         rate_is_stated = bool(rate)
         if clock := self._clock_of(signal):
             timing = self.timings[clock]
@@ -128,7 +115,7 @@ class _Table:
                 samples = samples[::-1].copy()
                 self.notes.append(f"The rows are reversed, since {clock.name!r} runs from last to first.")
             if rate and not timing.rate:
-                timing = _against_stated_rate(clock, rate)
+                timing = read_timing(clock, rate)
             flaws += timing.flaws
             if timing.rate and not (rate and abs(timing.rate / rate - 1) <= _RATES_AGREE):
                 if rate:
@@ -144,7 +131,7 @@ class _Table:
         # In a signal's name, '10 s' or '1797 rpm' describes the test.
         own_unit = None if signal.unit in TIME or signal.unit in SPEED else signal.unit
         return Channel(
-            self.findings.prefix + signal.name,
+            self.raw.prefix + signal.name,
             samples,
             rate,
             own_unit or (unit.value if unit else None),
@@ -155,24 +142,8 @@ class _Table:
         )
 
 
-def _timing(clock: Channel, unit: str | None) -> Timing:
-    return read_timing(clock.name, clock.samples[:: direction(clock.samples)], unit)
-
-
-def _against_stated_rate(clock: Channel, rate: float) -> Timing:
-    """The timing of a column with no unit, in the unit that agrees with the stated rate."""
-    for unit in ("s", "ms", "µs", "ns"):
-        timing = _timing(clock, unit)
-        if timing.rate and 0.5 < timing.rate / rate < 2:
-            return timing
-    return Timing()
-
-
-def _named_apart(channels: list[Channel]) -> tuple[Channel, ...]:
+def _named_apart(channels: list[Channel]) -> Iterator[Channel]:
     seen: Counter[str] = Counter()
-    named = []
     for channel in channels:
         seen[channel.name] += 1
-        count = seen[channel.name]
-        named.append(channel if count == 1 else replace(channel, name=f"{channel.name} #{count}"))
-    return tuple(named)
+        yield replace(channel, name=f"{channel.name} #{seen[channel.name]}") if seen[channel.name] > 1 else channel

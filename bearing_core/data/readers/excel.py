@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import islice
 from typing import IO, Any
@@ -25,21 +26,16 @@ def read(source: InputFile) -> list[RawContents]:
             _check_size(source, stream)
             stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(stream)
-    tables: dict[str, RawContents] = {}
-    problems = []
+    tables, notes = {}, []
     for name in workbook.sheet_names:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.start is not None:
+        if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=False)).start is not None:
+            place = Place(f"sheet {name!r} of {source.name}", "Row")
             try:
-                tables[name] = read_text_table(
-                    source, _as_text(sheet), Place(f"sheet {name!r} of {source.name}", "Row")
-                )
+                tables[name] = read_text_table(source, _as_text(sheet), place)
             except NoTable:
-                problems.append(f"Sheet {name!r} is set aside: it holds no column of numbers.")
-    if len(tables) > 1:
-        for name, findings in tables.items():
-            findings.prefix = f"{name}: "
-    return [*tables.values(), RawContents(notes=problems)]
+                notes.append(f"Sheet {name!r} is set aside: it holds no column of numbers.")
+    sheets = [replace(table, prefix=f"{name}: " if len(tables) > 1 else "") for name, table in tables.items()]
+    return [*sheets, RawContents(notes=notes)]
 
 
 def _check_size(source: InputFile, stream: IO[bytes]) -> None:
@@ -58,15 +54,12 @@ def _area(part: IO[bytes]) -> int:
         text, tail = tail + block, block[-256:]
         if found := _FILLED_CELL.findall(text):
             columns, rows = zip(*found, strict=True)
-            width = max(width, *map(_column_number, set(columns)))
+            last = max(set(columns), key=lambda letters: (len(letters), letters.upper())).upper()[::-1][:8]
+            width = max(width, sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(last)))
             height = max(height, *map(int, set(rows)))
         if b"<c>" in text or b"<c t=" in text or b"<c s=" in text:  # cells may leave out their address
             width = max(width, *(row.count(b"<c") for row in text.split(b"<row")))
     return height * width
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1][:8]))
 
 
 def _as_text(sheet: CalamineSheet) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The sampling rate, shaft speed and unit that a file states in single named values."""
 
 import re
-from typing import Generic, NamedTuple, TypeVar
 
 from bearing_core.data.readers import labels
 from bearing_core.data.readers.labels import Fact
@@ -12,47 +11,40 @@ from bearing_core.data.units import FREQUENCY, SPEED, TIME, normalise_unit
 _LOWEST_BARE_RATE = 100
 _FASTEST_SHAFT_HZ = 500
 
-Value = TypeVar("Value", float, str)
-
-
-class Stated(NamedTuple, Generic[Value]):
-    name: str
-    value: Value
-
 
 class Statements:
     def __init__(self, facts: list[Fact]) -> None:
-        self.rates: list[Stated[float]] = []
-        self.speeds: list[Stated[float]] = []
-        self.units: list[Stated[str]] = []
+        self.rates: list[Fact] = []
+        self.speeds: list[Fact] = []
+        self.units: list[Fact] = []
         self.doubt: str | None = None
         keys = {labels.key(fact.name) for fact in facts}
         for name, value, unit in facts:
             if isinstance(value, str):
                 if labels.key(name) in ("unit", "units") and (unit := normalise_unit(value)):
-                    self.units.append(Stated(name, unit))
+                    self.units.append(Fact(name, unit))
             elif 0 < value < 1e12:
                 self._add_number(name, float(value), unit or labels.split_unit(name)[1], keys)
 
     def _add_number(self, name: str, value: float, unit: str | None, keys: set[str]) -> None:
         key = labels.key(name)
         if key == "rate" and "sr" in keys and value < _FASTEST_SHAFT_HZ:  # the MFPT layout
-            self.speeds.append(Stated(name, value * SPEED["Hz"]))
+            self.speeds.append(Fact(name, value * SPEED["Hz"]))
         elif labels.RATE_NAME.fullmatch(key) or (key == "rate" and not any(map(labels.RATE_NAME.fullmatch, keys))):
             if unit in FREQUENCY:
-                self.rates.append(Stated(name, value * FREQUENCY[unit]))
+                self.rates.append(Fact(name, value * FREQUENCY[unit]))
             elif unit is None and value >= (_FASTEST_SHAFT_HZ if key == "rate" else _LOWEST_BARE_RATE):
-                self.rates.append(Stated(name, value))
+                self.rates.append(Fact(name, value))
             else:
                 self.doubt = f"{name!r} is {value:g}, which need not be a sampling rate in Hz"
         elif labels.STEP_NAME.fullmatch(key):
             if unit in TIME or (unit is None and surely_seconds(value)):
-                if rate := rate_from_step(value * TIME[unit or "s"]):
-                    self.rates.append(Stated(name, rate))
+                if rate := rate_from_step(value, unit):
+                    self.rates.append(Fact(name, rate))
             else:
                 self.doubt = f"{name!r} is {value:g}, but in no known unit"
         elif rpm := in_rpm(name, value, unit):
-            self.speeds.append(Stated(name, rpm))
+            self.speeds.append(Fact(name, rpm))
 
 
 def in_rpm(name: str, value: float, unit: str | None) -> float | None:
@@ -63,11 +55,11 @@ def in_rpm(name: str, value: float, unit: str | None) -> float | None:
     return value * SPEED[unit] if unit in SPEED and labels.SPEED_HINT.search(key) else None
 
 
-def nearest(statements: list[Stated[Value]], channel: str, channels: list[str]) -> Stated[Value] | None:
+def nearest(statements: list[Fact], channel: str, channels: list[str]) -> Fact | None:
     """The statement meant for one of `channels`: X099RPM for X099_DE_time, run2.fs for run2.x. None if unclear."""
     depths = {}
     for stated in statements:
-        scope = _scope(stated.name)
+        scope = re.sub(r"[^.\d]*$", "", stated.name)  # up to the last dot or digit
         if f"{channel}.".startswith(scope):
             depths[stated] = len(scope)
         elif not any(f"{other}.".startswith(scope) for other in channels):
@@ -75,9 +67,3 @@ def nearest(statements: list[Stated[Value]], channel: str, channels: list[str]) 
     deepest = max(depths.values(), default=0)
     best = [stated for stated, depth in depths.items() if depth == deepest]
     return best[0] if len({stated.value for stated in best}) == 1 else None
-
-
-def _scope(name: str) -> str:
-    """The start of a name up to its last dot or digit."""
-    found = re.match(r".*[.\d]", name)
-    return found[0] if found else ""

@@ -1,6 +1,7 @@
 """HDF5 files, which include MATLAB's version 7.3."""
 
 import math
+from functools import partial
 from typing import Any
 
 import h5py
@@ -17,8 +18,7 @@ _MAX_OBJECTS = 10_000
 def read(source: InputFile) -> list[RawContents]:
     with source.open() as stream, h5py.File(stream, "r") as file:
         survey = _Survey(source, file)
-        variables = _load(survey.visit(file))
-    tables = gather(source, variables)
+        tables = gather(source, survey.visit(file))
     tables[0].notes += survey.notes
     return tables
 
@@ -65,7 +65,7 @@ class _Survey:
         if dataset.dtype.names == ("real", "imag"):
             self.notes.append(f"{dataset.name!r} is set aside: it does not hold real numbers.")
             return {}
-        return dataset if dataset.size and not dataset.dtype.hasobject else {}
+        return partial(_load, dataset) if dataset.size and not dataset.dtype.hasobject else {}
 
     def _check_count(self, count: int) -> None:
         if count > _MAX_OBJECTS:
@@ -80,14 +80,8 @@ def _attributes(node: h5py.Group | h5py.Dataset) -> dict[str, Any]:
     }
 
 
-def _load(found: Any) -> Any:
-    if isinstance(found, dict):
-        return {name: _load(member) for name, member in found.items()}
-    if isinstance(found, list):
-        return [_load(member) for member in found]
-    if not isinstance(found, h5py.Dataset):
-        return found
-    array, matlab_class = np.asarray(found[()]), found.attrs.get("MATLAB_class")
+def _load(dataset: h5py.Dataset) -> np.ndarray | str:
+    array, matlab_class = np.asarray(dataset[()]), dataset.attrs.get("MATLAB_class")
     if matlab_class in (b"char", "char"):
         return array.astype("<u2").tobytes().decode("utf-16-le", errors="replace")
     return array if matlab_class is None else array.T  # MATLAB stores columns first

@@ -19,20 +19,14 @@ class InputFile:
     def __init__(self, source: str | os.PathLike[str] | bytes, name: str | None, limit: int) -> None:
         self.limit = positive(limit, "The size limit")
         self._numbers = 0
-        self._origin: Path | bytes
-        if isinstance(source, str | os.PathLike):
-            self._origin = Path(source)
-            self.name = name or self._origin.name
-            if not self._origin.is_file():
-                raise InputError(f"There is no file at {os.fspath(source)!r}.")
-            self.size = self._origin.stat().st_size
-            self.suffix = (self._origin.suffix or Path(self.name).suffix).lower()
-        elif name:
-            self._origin, self.name = bytes(source), name
-            self.size = len(self._origin)
-            self.suffix = Path(name).suffix.lower()
-        else:
+        self._origin = Path(source) if isinstance(source, str | os.PathLike) else bytes(source)
+        if isinstance(self._origin, Path) and not self._origin.is_file():
+            raise InputError(f"There is no file at {str(self._origin)!r}.")
+        self.name = name or getattr(self._origin, "name", "")
+        if not self.name:
             raise InputError("A file given as bytes needs its name, such as 'pump.csv', to tell its type.")
+        self.size = self._origin.stat().st_size if isinstance(self._origin, Path) else len(self._origin)
+        self.suffix = (getattr(self._origin, "suffix", "") or Path(self.name).suffix).lower()
         if not self.size:
             raise InputError(f"{self.name} is empty.")
         if self.size > self.limit:
@@ -76,9 +70,6 @@ class InputFile:
                 f"{self.name} holds {count:,} or more separate series, past the limit of {MAX_CHANNELS:,}: "
                 "save each channel as one column."
             )
-
-    def cut_short(self) -> InputError:
-        return InputError(f"{self.name} is cut short: it ends before the data that it announces.")
 
 
 def _size(size: float) -> str:

@@ -1,7 +1,7 @@
 """What the names of columns, variables and header fields mean."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bearing_core.data.units import known_unit
 
@@ -27,7 +27,7 @@ class Fact(NamedTuple):
     """A single named value, such as a MATLAB scalar or a line above a table."""
 
     name: str
-    value: float | str
+    value: Any  # a number or a text
     unit: str | None = None
 
 

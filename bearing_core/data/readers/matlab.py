@@ -46,23 +46,14 @@ def read(source: InputFile) -> list[RawContents]:
 def _unpacked(source: InputFile, header: bytes) -> io.BytesIO:
     """The same file without compression. SciPy trusts every size and type in a file, so they are checked first."""
     order = {b"IM": "<", b"MI": ">"}[header[-2:]]
-    with source.open() as stream:
-        body = memoryview(stream.read())[_HEADER:]
-    try:
-        elements = list(_elements(body, order, padded=False))
-    except EOFError:
-        raise source.cut_short() from None
-    sizes = [
-        struct.unpack(order + "II", zlib.decompressobj().decompress(data[:4096], 8))[1]
-        if kind == _COMPRESSED
-        else len(data)
-        for kind, data in elements
-    ]
-    source.check_unpacked(sum(sizes))
+    elements = list(_elements(memoryview(source.start(source.size))[_HEADER:], order, padded=False))
+    tags = [zlib.decompressobj().decompress(data[:4096], 8) for kind, data in elements if kind == _COMPRESSED]
+    source.check_unpacked(sum(size for _, size in struct.iter_unpack(order + "II", b"".join(tags))))
     unpacked = io.BytesIO()
     unpacked.write(header)
-    for (kind, data), size in zip(elements, sizes, strict=True):
+    for kind, data in elements:
         if kind == _COMPRESSED:
+            size = struct.unpack(order + "II", tags.pop(0))[1]
             inflater = zlib.decompressobj()
             data = memoryview(inflater.decompress(data, size + 16))[8 : 8 + size]
             if not inflater.eof:  # only at its end has zlib compared the checksum

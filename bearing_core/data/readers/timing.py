@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.data.units import TIME
+from bearing_core.data.readers.contents import Channel
+from bearing_core.data.readers.roles import direction
+from bearing_core.data.units import TIME, normalise_unit
 
 _GAP = 1.5  # steps
 _UNEVEN = 0.02  # standard deviation of the step, over its mean
@@ -25,14 +27,15 @@ def surely_seconds(step: float) -> bool:
     return 2e-6 <= step <= 2.001e-3
 
 
-def rate_from_step(seconds: float) -> float | None:
-    """The rate for a step stored to six digits. Instruments write a step of 1 when they know none."""
+def rate_from_step(step: float, unit: str | None = None) -> float | None:
+    """The rate for a step stored to six digits, by default in seconds. Instruments write 1 s when they know none."""
+    seconds = step * TIME.get(normalise_unit(unit) or "s", 0)
     return _roundest(1 / seconds, 5e-6) if 1e-12 < seconds < np.inf and seconds != 1 else None
 
 
-def read_timing(name: str, times: Floats, unit: str | None) -> Timing:
-    """What a rising time column says. Its values may be rounded, even to less than one per sample."""
-    positions = None
+def read_timing(clock: Channel, stated_rate: float | None = None) -> Timing:
+    """What a time column says. Its values may be rounded, even to less than one per sample."""
+    name, times, unit, positions = clock.name, clock.samples[:: direction(clock.samples)], clock.unit, None
     if not (present := np.isfinite(times)).all():
         positions, times = np.flatnonzero(present), times[present]
     coarse = np.count_nonzero(times[1:] == times[:-1]) > len(times) / 1000
@@ -45,6 +48,8 @@ def read_timing(name: str, times: Floats, unit: str | None) -> Timing:
         return Timing(doubt=f"the times in {name!r} do not rise often enough to give it")
     names_a_unit = unit or re.search(r"[(\[]", name)
     scale = TIME.get(unit or "") if names_a_unit else _evident_scale(float(times[0]), usual)
+    if stated_rate:  # it settles a unit that the column does not name
+        scale = next((size for size in TIME.values() if 0.5 < usual * size * stated_rate < 2), None)
     if scale is None:
         return Timing(
             doubt=f"{name!r} rises by {usual:.4g} a row in no known unit, which is {1 / usual:,.5g} Hz "
@@ -68,12 +73,10 @@ def read_timing(name: str, times: Floats, unit: str | None) -> Timing:
         row = int(counts[: backward.argmax() + 1].sum()) + 1
         flaws.append(f"The times run backwards at {np.count_nonzero(backward):,} place(s), first at sample {row:,}.")
     if flaws:
-        regular = ~(gaps | backward)
-        steps, counts = steps[regular], counts[regular]
+        steps, counts = steps[~(gaps | backward)], counts[~(gaps | backward)]
     span, count = float(steps.sum()), int(counts.sum())
     spread = 2 * span / count if coarse else float(np.ptp(steps if positions is None else steps / counts))
-    if not coarse and spread > _UNEVEN * usual and _uneven(steps, counts, spread):
-        each = steps / counts * scale * 1e3
+    if not coarse and spread > _UNEVEN * usual and _is_uneven(each := steps / counts * scale * 1e3):
         flaws.append(
             f"The timing is uneven: steps run from {each.min():.3g} to {each.max():.3g} ms, "
             "and the samples are taken as evenly spaced."
@@ -97,12 +100,11 @@ def _drift(steps: Floats, counts: np.ndarray) -> float:
     return float(np.abs(np.cumsum(steps - counts * (steps.sum() / counts.sum()))).max())
 
 
-def _uneven(steps: Floats, counts: np.ndarray, spread: float) -> bool:
-    each = steps / counts
-    relative = each / each.mean()
+def _is_uneven(steps: Floats) -> bool:
     # Rounding gives steps of a few sizes, and never adds up.
-    rounded = len(np.unique(relative[:_PROBE].round(3))) <= 12 and _drift(steps, counts) <= 1.01 * spread
-    return bool(relative.std() > _UNEVEN) and not rounded
+    sizes = np.unique((steps[:_PROBE] / steps.mean()).round(3))
+    is_rounded = len(sizes) <= 12 and _drift(steps, np.ones(len(steps))) <= 1.01 * np.ptp(steps)
+    return bool(steps.std() > _UNEVEN * steps.mean()) and not is_rounded
 
 
 def _roundest(value: float, tolerance: float) -> float:

@@ -8,7 +8,7 @@ from bearing_core.data.readers.contents import RawContents
 from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.timing import rate_from_step
 from bearing_core.data.readers.variables import as_column
-from bearing_core.data.units import TIME, normalise_unit
+from bearing_core.data.units import normalise_unit
 
 _TIME_RESPONSE, _TIME_AXIS = 1, 17
 _REAL_TYPES = {2: ("f4", "S13"), 4: ("f8", "S20")}  # a number in binary, and as text
@@ -44,7 +44,6 @@ def _data_set(source: InputFile, records: list[str], body: memoryview) -> RawCon
         body = memoryview(b"".join(line[: len(line) - len(line) % point.itemsize] for line in bytes(body).splitlines()))
     source.reserve(abs(count) * (2 - is_even))
     points = np.frombuffer(body, point, count)
-    scale = TIME.get(normalise_unit(records[8][46:67]) or "s", 1.0)
-    rate = rate_from_step(float(records[7][43:56]) * scale) if is_even else None
-    times = [] if is_even else [as_column("time", points["x"].astype(float) * scale, unit="s")]
+    rate = rate_from_step(float(records[7][43:56]), records[8][46:67]) if is_even else None
+    times = [] if is_even else [as_column("time", points["x"], unit=normalise_unit(records[8][46:67]) or "s")]
     return RawContents([*times, as_column(name, points["y"], rate, records[9][46:67])])

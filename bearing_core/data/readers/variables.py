@@ -13,22 +13,22 @@ _SHORT = 64
 
 
 def gather(source: InputFile, variables: dict[str, Any]) -> list[RawContents]:
-    findings = RawContents()
+    raw = RawContents()
     for name, value in _leaves("", variables):
         array = np.asarray(value).squeeze()
         if array.size == 1 and array.dtype.kind in "fiuU":
-            findings.facts.append(Fact(name, array.item()))
+            raw.facts.append(Fact(name, array.item()))
         elif array.size > 1 and array.dtype.kind in "fiuMm" and array.ndim <= 2:
-            source.check_channels(len(findings.columns) + (min(array.shape) if array.ndim == 2 else 1))
-            findings.columns += _columns(name, array)
+            source.check_channels(len(raw.columns) + (min(array.shape) if array.ndim == 2 else 1))
+            raw.columns += _columns(name, array)
         elif array.size > 1:
             reason = f"has {array.ndim} dimensions" if array.ndim > 2 else "does not hold real numbers"
-            findings.notes.append(f"{name or 'The array'!r} is set aside: it {reason}.")
-    shortest = min(_SHORT, max((len(column.samples) for column in findings.columns), default=0) / 4)
-    short = [column for column in findings.columns if len(column.samples) < shortest]
-    findings.notes += [f"{column.name!r} is set aside: it has only {len(column.samples)} values." for column in short]
-    findings.columns = [column for column in findings.columns if column not in short]
-    return [findings]
+            raw.notes.append(f"{name or 'The array'!r} is set aside: it {reason}.")
+    shortest = min(_SHORT, max((len(column.samples) for column in raw.columns), default=0) / 4)
+    short = [column for column in raw.columns if len(column.samples) < shortest]
+    raw.notes += [f"{column.name!r} is set aside: it has only {len(column.samples)} values." for column in short]
+    raw.columns = [column for column in raw.columns if column not in short]
+    return [raw]
 
 
 def as_column(name: str, values: np.ndarray, rate: float | None = None, unit: str | None = None) -> Channel:
@@ -47,7 +47,8 @@ def _columns(name: str, array: np.ndarray) -> list[Channel]:
 
 
 def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """Every array or scalar, under the name that MATLAB would give it."""
+    """Every array or scalar, under the name that MATLAB would give it. A function is called for its value."""
+    value = value() if callable(value) else value
     if isinstance(value, np.ndarray) and value.dtype.names:
         value = {field: value[field] for field in value.dtype.names}
     if hasattr(value, "_fieldnames"):  # a struct that scipy left as an object
@@ -58,6 +59,7 @@ def _leaves(path: str, value: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(value, list) or (isinstance(value, np.ndarray) and value.dtype.kind == "O"):
         for number, item in enumerate(value if isinstance(value, list) else value.flat, 1):
             label = item.get("Name", item.get("name")) if isinstance(item, dict) else None
+            label = label() if callable(label) else label
             yield from _leaves(f"{path}.{label}" if isinstance(label, str) and label else f"{path}({number})", item)
     else:
         yield path, value

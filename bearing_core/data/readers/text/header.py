@@ -104,13 +104,8 @@ def _numbers_its_columns(lines: list[str], layout: Layout) -> bool:
     """Whether the first line is the '0,1,2' that pandas writes above unnamed columns of fractions."""
     first, *rest = [cells.split(line, layout.delimiter) for line in lines] or [[]]
     has_index = first[:1] == [""]
-    numbered = first[has_index:] == [str(position) for position in range(layout.width - has_index)]
-    return (
-        numbered
-        and layout.width > 1
-        and all(layout.decimal in cell for row in rest for cell in row[has_index:])
-        and bool(rest)
-    )
+    numbered = layout.width > 1 and first[has_index:] == [*map(str, range(layout.width - has_index))]
+    return numbered and bool(rest) and all(layout.decimal in cell for row in rest for cell in row[has_index:])
 
 
 def _labels(line: str, layout: Layout) -> list[str] | None:
@@ -121,9 +116,8 @@ def _labels(line: str, layout: Layout) -> list[str] | None:
         options += [re.split(r"\s+(?![\s(\[])", line.strip()), re.split(r"\s{2,}|\t", line.strip())]
     options += [cells.split(line, delimiter) for delimiter in ",;\t"]
     for row in options:
-        if len(row) > layout.used[-1] and not any(row[layout.width + 1 :]):
-            if layout.delimiter == WHITESPACE and len(row) != layout.width:
-                continue
+        fits = len(row) == layout.width or (layout.delimiter != WHITESPACE and len(row) > layout.used[-1])
+        if fits and not any(row[layout.width + 1 :]):
             return [" ".join(cell.split()) for cell in (row + [""] * layout.width)[: layout.width]]
     return None
 

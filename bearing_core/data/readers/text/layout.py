@@ -110,10 +110,10 @@ def find_layout(lines: list[str], place: Place) -> Layout:
     if not numbers:
         raise _no_table(lines, place)
     if delimiter == ",":
-        _refuse_split_decimals(rows, place)
-    columns = [{number: row[position] for number, row in rows.items()} for position in numbers]
-    is_grouped = any(re.search(r"\d[.,]\d{3}[.,]\d", cell) for column in columns for cell in column.values())
-    decimal = _decimal(columns, place)
+        _refuse_split_decimals(sample, place)
+    columns = [[row[position] for row in rows.values()] for position in numbers]
+    is_grouped = any(re.search(r"\d[.,]\d{3}[.,]\d", " ".join(column)) for column in columns)
+    decimal = _decimal(columns, list(rows), place)
     is_padded = delimiter == WHITESPACE and any("  " in f" {line} " for line in sample.values())
     return Layout(delimiter, decimal, width, tuple(numbers), tuple(clocks), is_grouped, False, is_padded, units)
 
@@ -139,13 +139,11 @@ def _delimiter(sample: dict[int, str], head: list[str], place: Place) -> str:
         return WHITESPACE
     if all(_ONE_COMMA.fullmatch(line.strip()) for line in lines) and any("," in line for line in lines):
         return "," if _two_columns(sample, head, place) else ";"
-    if mostly([bool(_ONE_COMMA.fullmatch(line.strip()) and _ONLY_DECIMAL.search(line)) for line in lines]):
-        return ";"
-    if all(cells.number(line, ",") is not None for line in lines) and not all("." in line for line in lines):
-        return ";"  # such as 1.234,5 among 17,25
-    if mostly(["," in line for line in lines]):
-        return ","
-    return WHITESPACE if spaced else ";"
+    is_one_column = mostly([bool(_ONE_COMMA.fullmatch(line.strip()) and _ONLY_DECIMAL.search(line)) for line in lines])
+    is_grouped = not all("." in line for line in lines) and all(cells.number(line, ",") is not None for line in lines)
+    if mostly(["," in line for line in lines]):  # a lone column may hold 1.234,5 among 17,25
+        return ";" if is_one_column or is_grouped else ","
+    return WHITESPACE if spaced and not is_grouped else ";"
 
 
 def _two_columns(sample: dict[int, str], head: list[str], place: Place) -> bool:
@@ -169,33 +167,23 @@ def _two_columns(sample: dict[int, str], head: list[str], place: Place) -> bool:
     )
 
 
-def _refuse_split_decimals(rows: dict[int, list[str]], place: Place) -> None:
+def _refuse_split_decimals(sample: dict[int, str], place: Place) -> None:
     """Commas between columns as well as within numbers leave only whole numbers, some spelt '-0' or '007'."""
-    if any("." in cell or "," in cell for row in rows.values() for cell in row):
-        return
-    padded = [(number, row) for number, row in rows.items() if any(re.fullmatch(r"0\d\d+", cell) for cell in row[1:])]
-    if padded and any("-0" in row for row in rows.values()):
-        number, row = padded[0]
-        raise InputError(
-            f"{place.at(number)} reads {cells.quoted(','.join(row))}, with commas both within and between numbers: "
-            "save it with semicolons between the columns."
-        )
+    text = "\n".join(sample.values())
+    if "." not in text and '"' not in text and "-0," in text and re.search(r",0\d\d", text):
+        problem = "has commas both within and between numbers: save it with semicolons between the columns."
+        raise InputError(f"{place.at(min(sample))} {problem}")
 
 
-def _decimal(columns: list[dict[int, str]], place: Place) -> str:
-    """The decimal mark that more cells need. Each column maps line numbers to cells."""
-    sample = [cell for column in columns for cell in column.values() if cells.is_number(cell)]
-    points = sum(cells.number(cell, ",") is None for cell in sample)
-    commas = sum(cells.number(cell, ".") is None for cell in sample)
-    if points or commas:
-        return "," if commas > points else "."
-    for column in columns:
+def _decimal(columns: list[list[str]], lines: list[int], place: Place) -> str:
+    """The decimal mark that more cells need."""
+    sample = [cell for column in columns for cell in column]
+    points, commas = (sum(cells.number(cell, other) is None for cell in sample) for other in ",.")
+    for column in columns if points == commas else ():
         # '1.234' is taken at face value, unless it stands among numbers such as '987'.
-        hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in column.values())
-        for line, cell in column.items():
+        hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in column)
+        for line, cell in zip(lines, column, strict=True):
             if cells.has_two_readings(cell) and ("," in cell or hundreds):
-                raise InputError(
-                    f"{place.at(line)} {cells.two_readings(cell)}: "
-                    "save the numbers with a decimal point and no thousands separator."
-                )
-    return "."
+                fix = "save the numbers with a decimal point and no thousands separator"
+                raise InputError(f"{place.at(line)} {cells.two_readings(cell)}: {fix}.")
+    return "," if commas > points else "."

@@ -82,9 +82,7 @@ class Rows:
         elif is_long or len(row) < (layout.width if layout.delimiter == cells.WHITESPACE else layout.used[-1] + 1):
             text = cells.quoted(layout.delimiter.join(row))
             raise ValueError(f"reads {text}, which is {len(row):,} cell(s) where other rows have {layout.width:,}")
-        mended = [
-            row[position].replace('"', "") if position in layout.clocks else "" for position in range(layout.width)
-        ]
+        mended = [cell.replace('"', "") for cell in (row + [""] * layout.width)[: layout.width]]
         for position in layout.numbers:
             if (value := cells.number(cell := row[position], layout.decimal)) is None:
                 mark = "point" if layout.decimal == "." else "comma"
@@ -98,14 +96,10 @@ class Rows:
 
 def _parse(data: bytes, layout: Layout) -> pa.Table:
     types = {str(position): pa.string() if position in layout.clocks else pa.float64() for position in layout.used}
-    return csv.read_csv(
-        pa.BufferReader(data or b"\n"),
-        csv.ReadOptions(column_names=[*map(str, range(layout.width))], use_threads=False, block_size=len(data) + 2),
-        csv.ParseOptions(delimiter=layout.delimiter),
-        csv.ConvertOptions(
-            column_types=types, include_columns=[*types], null_values=[""], decimal_point=layout.decimal
-        ),
-    )
+    read = csv.ReadOptions(column_names=[*map(str, range(layout.width))], use_threads=False, block_size=len(data) + 2)
+    convert = csv.ConvertOptions(column_types=types, include_columns=[*types], null_values=[""])
+    convert.decimal_point = layout.decimal
+    return csv.read_csv(pa.BufferReader(data or b"\n"), read, csv.ParseOptions(delimiter=layout.delimiter), convert)
 
 
 def _parse_if_regular(data: bytes, lines: int, layout: Layout) -> pa.Table | None:

@@ -55,10 +55,7 @@ def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> R
 
 
 def _shortened(line: str) -> str:
-    if len(line) <= _HEAD_WIDTH:
-        return line
-    start = line[:_HEAD_WIDTH]
-    return next((start.rpartition(mark)[0] for mark in "\t;|, " if mark in start), start)
+    return line if len(line) <= _HEAD_WIDTH else line[:_HEAD_WIDTH].rstrip("+-eE\t;|,. ")
 
 
 def _lies_in_rows(head: list[str], layout: Layout) -> bool:
@@ -82,9 +79,8 @@ def _read_transposed(source: InputFile, blocks: Iterable[str], layout: Layout, p
             continue
         source.check_channels(len(found.columns) + 1)
         is_named = cells.number(start[0], layout.decimal) is None
-        column = (
-            "\n".join(layout.split(line)) if layout.is_padded or '"' in line else line.replace(layout.delimiter, "\n")
-        )
+        is_plain = not layout.is_padded and '"' not in line
+        column = line.replace(layout.delimiter, "\n") if is_plain else "\n".join(layout.split(line))
         within = Place(f"{place.word.lower()} {number:,} of {place.name}", "Value")
         rows = Rows(source, [(column.partition("\n")[2] if is_named else column) + "\n"], upright, within, 1)
         name = start[0] if is_named else f"row {number}"
