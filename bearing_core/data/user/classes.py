@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 
 from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.user.archive import natural_order, some
-from bearing_core.data.user.names import VAGUE, exactness, part_named, without_occasion
+from bearing_core.data.user.names import VAGUE, exactness, is_only_a_state, part_named, without_occasion
 from bearing_core.data.user.numbering import without_numbering
 from bearing_core.data.user.pattern import details_by_pattern
 from bearing_core.errors import InputError
@@ -83,34 +83,31 @@ def propose_classes(names: Sequence[str], known: Collection[str] = ()) -> Propos
     ]
     doubtful |= (by_folder.doubtful or by_file.doubtful) and not all(recognised)
 
-    # The folder that holds everything names the class where nothing inside it tells a state.
-    holder = max(reversed(shared), key=lambda name: (name.casefold() in familiar, exactness(name)), default=UNNAMED)
+    # A folder that holds everything and is called just `healthy` or `inner` is the class, if nothing inside says more.
+    states = [name for name in shared if name.casefold() in familiar or is_only_a_state(name)]
+    holder = [UNNAMED, *shared, *states][-1]
     lone = len({label.casefold() for label in labels}) == 1
     plain = not any(exactness(label) or label.casefold() in familiar for label in labels)
-    if plain and (lone or not any(chosen)) and (holder.casefold() in familiar or _names_one_state(holder, lone)):
+    if states and plain and (lone or part_named(holder) == HEALTHY or (part_named(holder) and not any(chosen))):
         labels, doubtful = [holder] * len(labels), False
     elif all(part_named(label) == HEALTHY for label in labels):
         labels, doubtful = [labels[0]] * len(labels), False
     classes = dict(zip(names, spelled_alike((label or holder for label in labels), known), strict=True))
 
     speeds = by_folder.speeds or by_file.speeds
-    readings = _readings(classes, speeds, of_files=not all(chosen))
+    readings = _readings(classes, speeds) if doubtful or speeds else ()
     remark = None
     if with_speeds := next((reading for reading in readings if "{rpm}" in reading.pattern), None):
         remark = (
             f"The numbers {some([str(speed) for speed in sorted(speeds)])} in the names are not taken for classes. "
             f"If they are shaft speeds, say so with the pattern {with_speeds.pattern}."
         )
-    return Proposal(classes, readings, doubtful, remark)
+    return Proposal(classes, readings, doubtful and bool(readings), remark)
 
 
 def _shared_levels(paths: Iterable[Sequence[str]]) -> int:
     alike = [len({name.casefold() for name in level}) == 1 for level in zip(*paths, strict=False)]
     return [*alike, False].index(False)
-
-
-def _names_one_state(folder: str, lone: bool) -> bool:
-    return part_named(folder) == HEALTHY or (lone and exactness(folder) > 0)
 
 
 def _familiar(name: str, familiar: Collection[str]) -> str | None:
@@ -130,6 +127,13 @@ def _chosen_folders(
     def rank(name: str) -> int:
         return _KNOWN if _familiar(name, familiar) else exactness(name)
 
+    # What lies under `faulty` are kinds of fault, unless the healthy recordings are divided too.
+    divided = any(part_named(level) == HEALTHY for path in folders for level in path[:-1])
+    if not divided:
+        folders = [
+            [*path[:-2], "_".join(path[-2:])] if path[1:] and path[-1].isdigit() and rank(path[-2]) == VAGUE else path
+            for path in folders
+        ]
     if len({worded for path in folders if (worded := tuple(filter(_has_letters, path)))}) > 1:
         folders = [list(filter(_has_letters, path)) or path for path in folders]
     best = [max(reversed(path), key=rank, default="") for path in folders]
@@ -146,15 +150,14 @@ def _chosen_folders(
         for path, folder, stem in zip(folders, best, stems, strict=True)
     ]
     if not any(by_name) and not any(map(rank, best)):
-        return _plain_folders(folders)
+        return _plain_folders(folders, stems)
 
     told = [(path, folder) for path, folder in zip(folders, best, strict=True) if rank(folder)]
     height = Counter(len(path) - path.index(folder) for path, folder in told).most_common(1)[0][0] if told else 1
     leaves = defaultdict(set)
-    for path, folder in told:
-        leaves[folder].add(path[-1])
-    # What lies under `faulty` are kinds of fault, unless the healthy recordings are divided too.
-    divided = any(each != {folder} for folder, each in leaves.items() if part_named(folder) == HEALTHY)
+    for path in folders:
+        for level in filter(rank, path):
+            leaves[level].add(path[-1])
     named = {tuple(path) for path, own in zip(folders, by_name, strict=True) if own}
     chosen: list[str | None] = []
     for path, folder, own in zip(folders, best, by_name, strict=True):
@@ -163,36 +166,40 @@ def _chosen_folders(
         elif not rank(folder):
             chosen.append(path[-min(height, len(path))])
         else:
-            alone = sum(path[-1] in each for each in leaves.values()) == 1
-            chosen.append(
-                path[-1] if rank(folder) == VAGUE and len(leaves[folder]) > 1 and alone and not divided else folder
-            )
+            chosen.append(path[-1] if rank(folder) == VAGUE and len(leaves[folder]) > 1 and not divided else folder)
     return chosen, False
 
 
-def _plain_folders(folders: list[list[str]]) -> tuple[list[str | None], bool]:
+def _plain_folders(folders: list[list[str]], stems: list[str]) -> tuple[list[str | None], bool]:
     """Where no name tells a state, the folder that holds a file is its class, unless another level could be."""
     paths = {tuple(level.casefold() for level in path) for path in folders if path}
     first = _shared_levels(paths) if len(paths) > 1 else 0
     if len(paths) == len({path[: first + 1] for path in paths}):
-        return [path[: first + 1][-1] if path else None for path in folders], False
+        words = defaultdict(set)
+        for path, stem in zip(folders, stems, strict=True):
+            words[tuple(path)].add(" ".join(re.findall(r"[^\W\d_]{3,}", stem.casefold())))
+        everywhere = set.intersection(*words.values()) - {""}  # as in left/{new,old}.csv and right/{new,old}.csv
+        crossed = len(words) > 1 and len(everywhere) > 1
+        return [path[: first + 1][-1] if path else None for path in folders], crossed
     is_hierarchy = len({path[-1] for path in paths}) == len(paths) and len(set(map(len, paths))) > 1
     return [path[-1] if path else None for path in folders], not is_hierarchy
 
 
-def _readings(classes: Mapping[str, str], speeds: set[int], *, of_files: bool) -> tuple[Reading, ...]:
+def _readings(classes: Mapping[str, str], speeds: set[int]) -> tuple[Reading, ...]:
     """A pattern for each different way to group the files, those that agree with the proposal first."""
-    names, readings = list(classes), {}
-    for pattern in _patterns(names[0], speeds, of_files=of_files):
+    names, proposed = list(classes), _grouping(classes.values())
+    readings: dict[tuple[tuple[int, ...], bool], Reading] = {}
+    for pattern in _patterns(names[0], speeds):
         try:
             said = details_by_pattern(pattern, names)
         except InputError:
             continue
         labels = spelled_alike(str(details.label) for details in said.values())
-        if len(labels) == len(names) and len(set(labels)) > 1:
-            key = _grouping(labels), "{rpm}" in pattern
+        key = _grouping(labels), "{rpm}" in pattern
+        # One class per file is no rival to the proposal.
+        rival = "/" in pattern or len(set(labels)) < len(names)
+        if len(labels) == len(names) and (key[0] == proposed or (rival and len(set(labels)) > 1)):
             readings.setdefault(key, Reading(pattern, dict(zip(names, labels, strict=True))))
-    proposed = _grouping(classes.values())
     return tuple(readings[key] for key in sorted(readings, key=lambda key: key[0] != proposed))
 
 
@@ -201,18 +208,18 @@ def _grouping(labels: Iterable[str]) -> tuple[int, ...]:
     return tuple(numbers.setdefault(label, len(numbers)) for label in labels)
 
 
-def _patterns(name: str, speeds: set[int], *, of_files: bool) -> Iterator[str]:
+def _patterns(name: str, speeds: set[int]) -> Iterator[str]:
+    """Those worth trying, from the folders outwards and then in the file's own name."""
     levels = name.removesuffix(PurePosixPath(name).suffix).split("/")[::-1][:5]
-    for height, level in enumerate(levels):
-        speed = re.search(rf"(?<!\d)(?:{'|'.join(map(str, speeds))})(?!\d)", level) if speeds else None
-        if speed and (height or of_files):
-            before, after = level[: speed.start()], level[speed.end() :]
-            if before:
-                rest = re.sub(r"(?<=.)\d+$", "{n}", after) if after[1:].isdigit() else after[:1] + "*" * bool(after)
-                yield f"{{class}}{before[-1]}{{rpm}}{rest}" + "/*" * height
-            elif after:
-                yield f"{{rpm}}{after[0]}{{class}}{{n}}" + "/*" * height
-        if height or of_files:
-            yield "{class}" + "/*" * height
-            yield "{class}{n}" + "/*" * height
-    yield "{class}/{class}/*"
+    for height in (*range(1, len(levels)), 0):
+        level, below = levels[height], "/*" * height
+        if speeds and (speed := re.search(rf"([ _-]?)(?<!\d)(?:{'|'.join(map(str, speeds))})(?!\d)([ _-]?)", level)):
+            after = level[speed.end() :]
+            rest = speed[2] + ("{n}" if after.isdigit() else "*" * bool(after))
+            yield (f"{{class}}{speed[1]}{{rpm}}{rest}" if speed.start() else f"{{rpm}}{speed[2]}{{class}}{{n}}") + below
+        if height:
+            yield from (f"{{class}}{below}", f"{{class}}{{n}}{below}")
+        elif len(level) > 1 or len(levels) < 3:  # a.csv or 1.csv deep in folders names nothing
+            yield from ("{class}{n}", "{class}", "{class}_*", "{class}{n}_*", "*_{class}")
+    if len(levels) > 2:
+        yield "{class}/{class}/*"

@@ -19,6 +19,7 @@ _STATE_WORDS = (
     "|".join(_PART_WORDS.values()),
 )
 VAGUE = 1
+_FILLERS = "race|ring|only|data|(?:bearing|recording|file|run|sample|signal|state|condition)s?"
 
 _MONTH = r"(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|[a-z]{1,3}ber)?"
 _YEAR = r"(?:19|20)\d\d"
@@ -65,6 +66,12 @@ def exactness(name: str) -> int:
     """How exactly a name tells a bearing's state: 0 for `pump`, 1 for `faulty`, 2 for `cracked`, 3 for `inner`."""
     words = _words(name)
     return max((rank for rank, spellings in enumerate(_STATE_WORDS, 1) if _has(spellings, words)), default=0)
+
+
+def is_only_a_state(name: str) -> bool:
+    """True of `healthy`, `Inner race` or `faulty_data`, but not of `ball_mill`."""
+    words = re.findall(r"[^\W\d]+", _words(name))
+    return bool(exactness(name)) and all(exactness(word) or re.fullmatch(_FILLERS, word) for word in words)
 
 
 def tidy(name: str) -> str:

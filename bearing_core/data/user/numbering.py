@@ -13,7 +13,7 @@ from bearing_core.data.user.names import exactness, part_named, tidy
 MOST_NUMBERED_CLASSES = 12  # fault_1 to fault_50 are recordings
 _LAST_NUMBER = re.compile(r"(?P<head>.*?)(?P<gap>[ _#-]*)(?P<number>\d+(?:[.,]\d+)?)")
 _FIRST_NUMBER = re.compile(r"(?i)^\d+[ _.-]+(?=[^\W\d_])(?!(?:mils?|mm|[uµ]m|in|inch)(?![a-z]))")
-_SPEED = re.compile(r"(?<![^ _-])[1-9]\d{2,4}(?![^ _-])")
+_SPEED = re.compile(r"(?<![\d.,])[1-9]\d{2,4}(?![^ _-])")
 _CLASS_WORD = re.compile(r"(?i)(?:fault|defect|class|label|type|state|condition|case|level|severity|stage|故障)$")
 
 
@@ -102,8 +102,12 @@ def _drop_last_number(labels: Labels) -> bool:
         longest = max(series.values(), key=len)
         if healthy - {0} or (healthy and all(0 in numbers for numbers in others)):
             drop = True
-        elif labels.counted or not whole:
+        elif not whole or any(found["head"].casefold() in series for found in kinds.get((apart, False), ())):
+            drop = False  # a size, as in inner_1 and inner_1.5
+        elif labels.counted:
             drop = False
+            every = apart and len(numbered) == len(labels.distinct) > len(series) > 1  # B_20, B_30 and N_20
+            labels.doubtful |= every and not any(map(exactness, series))
         elif len(longest) > MOST_NUMBERED_CLASSES or series.keys() & {each.casefold() for each in labels.distinct}:
             drop = True
         elif any(_CLASS_WORD.search(head) for head in series):

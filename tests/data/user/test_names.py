@@ -22,6 +22,10 @@ pumpA/good/1 pumpA/bad/1 pumpB/good/1 pumpB/dry/1 = good bad good dry
 healthy/pumpA/1 healthy/pumpB/1 faulty/pumpA/1 faulty/pumpC/1 = healthy healthy faulty faulty
 healthy/a faulty/inner/a faulty/outer/a = healthy inner outer
 healthy/a faulty/dry/a faulty/dirty/a = healthy dry dirty
+healthy/a faulty/inner/a faulty/dry/a = healthy inner dry
+normal/a fault/1/a fault/2/a = normal fault_1 fault_2
+healthy inner_1 inner_1.5 inner_2 = healthy inner_1 inner_1.5 inner_2
+B800/a B1000/a N800/a = B B N
 healthy/a faulty/inner_1 faulty/outer_1 = healthy inner outer
 gut/a defekt/innen/a defekt/aussen/a = gut innen aussen
 normal/a inner/007/a inner/014/a outer/007/a = normal inner inner outer
@@ -75,6 +79,8 @@ log_11Mar2024 log_2Apr2024 = log log
 2024/03/11/acc 2024/03/12/acc = acc acc
 healthy/a healthy/b healthy/c = healthy healthy healthy
 inner/rec1 inner/rec2 = inner inner
+healthy_data/pumpA/a healthy_data/pumpB/a = healthy_data healthy_data
+ball_mill/new ball_mill/old = new old
 healthy_1 normal_2 = healthy healthy
 pumpA/healthy_1 pumpB/healthy_1 = healthy healthy
 """
@@ -100,7 +106,9 @@ def test_classes_are_proposed_from_names(layout, holder):
         ("healthy inner1 inner2", "healthy inner1 inner2", "healthy inner inner"),
         ("healthy inner_7 inner_14", "healthy inner_7 inner_14", "healthy inner inner"),
         ("N F1 F2", "N F1 F2", "N F F"),
-        ("0_1 0_2 1_1", "0 0 1", "0_1 0_2 1_1"),
+        ("0_1 0_2 1_1", "0 0 1", "0 0 1"),
+        ("left/new_1 left/old_1 right/new_1 right/old_2", "new old new old", "left left right right"),
+        ("B_20/a B_20/b B_30/a N_20/a", "B B B N", "B_20 B_20 B_30 N_20"),
         ("inner_500/a inner_900/a outer_500/a", "inner inner outer", "inner_500 inner_900 outer_500"),
     ],
 )
