@@ -122,4 +122,6 @@ def locked(path: Path) -> Iterator[None]:
 def back_up(path: Path) -> Path:
     """A copy beside the file, such as `rig.backup-1.bkb`. Earlier copies stay."""
     names = (path.with_name(f"{path.stem}.backup-{number}{path.suffix}") for number in count(1))
-    return shutil.copy2(path, next(name for name in names if not os.path.lexists(name)))
+    copy = next(name for name in names if not os.path.lexists(name))
+    shutil.copy2(path, copy)
+    return copy

@@ -61,6 +61,13 @@ def test_two_readings_are_asked_about_and_a_pattern_answers(capsys, command):
     assert "new (2), old (2). Read from “channel 1”" in capsys.readouterr().err
 
 
+def test_naming_the_proposed_classes_answers_too():
+    faults = {"healthy": "healthy", "crack1": "inner", "crack2": "outer"}
+    write(Path("cracks"), {f"{name}.wav": wav(recording(fault)) for name, fault in faults.items()})
+    assert run("learn cracks -o cracks.bkb") == 1
+    assert run("learn cracks -o cracks.bkb --classes healthy,crack1,crack2") == 0
+
+
 def test_a_knowledge_base_among_recordings_is_called_what_it_is(capsys):
     Path("base.dat").write_bytes(Path("rig.bkb").read_bytes())
     assert run("learn base.dat --update rig.bkb --as ball") == 1

@@ -47,6 +47,8 @@ class Proposal:
         if not self.doubtful:
             return None
         choices = "".join(f"\n  --pattern '{reading.pattern}' gives {reading}" for reading in self.readings)
+        if all(reading.classes != self.classes for reading in self.readings) and len(set(self.classes.values())) > 1:
+            choices += f"\n  --classes '{','.join(dict.fromkeys(self.classes.values()))}' confirms these"
         return (
             "These names can be read in more than one way. Say which are the classes with a pattern (pattern= in "
             f"Python), or in recordings.csv.{choices}"
@@ -102,7 +104,7 @@ def propose_classes(names: Sequence[str], known: Collection[str] = ()) -> Propos
             f"The numbers {some([str(speed) for speed in sorted(speeds)])} in the names are not taken for classes. "
             f"If they are shaft speeds, say so with the pattern {with_speeds.pattern}."
         )
-    return Proposal(classes, readings, doubtful and bool(readings), remark)
+    return Proposal(classes, readings, doubtful, remark)
 
 
 def _shared_levels(paths: Iterable[Sequence[str]]) -> int:
@@ -220,6 +222,6 @@ def _patterns(name: str, speeds: set[int]) -> Iterator[str]:
         if height:
             yield from (f"{{class}}{below}", f"{{class}}{{n}}{below}")
         elif len(level) > 1 or len(levels) < 3:  # a.csv or 1.csv deep in folders names nothing
-            yield from ("{class}{n}", "{class}", "{class}_*", "{class}{n}_*", "*_{class}")
+            yield from ("{class}{n}", "{class}", "{class}_*", "{class}{n}_*")
     if len(levels) > 2:
         yield "{class}/{class}/*"

@@ -84,8 +84,8 @@ def load_folder(
                 _check_answered(file)
         if size > limit:
             raise InputError(f"The recordings in {str(path)!r} take more than the limit of {megabytes(limit)}.")
-    files = _classified(files, holder_of(given), pattern, remarks)
-    if classes is not None:
+    files = _classified(files, holder_of(given), pattern, remarks, ask=classes is None)
+    if classes is not None:  # they must be among those proposed, so they confirm that reading
         files = _of_classes(files, [classes] if isinstance(classes, str) else classes, path)
     asked = {"rate": rate, "channel": channel, "window": window, "classes": classes}
     asked |= {"speed": speed, "load": load, "bearing": bearing, "unit": unit, "pattern": pattern}
@@ -95,7 +95,9 @@ def load_folder(
     )
 
 
-def _classified(files: list[OwnFile], holder: str, pattern: str | None, remarks: list[str]) -> list[OwnFile]:
+def _classified(
+    files: list[OwnFile], holder: str, pattern: str | None, remarks: list[str], *, ask: bool
+) -> list[OwnFile]:
     """Every readable file with a class, which is empty if a pattern gives the others theirs."""
     readable = {f"{holder}/{file.name}": file for file in files if file.recording or file.answerable}
     if all(file.details.label is not None for file in readable.values()):
@@ -104,7 +106,7 @@ def _classified(files: list[OwnFile], holder: str, pattern: str | None, remarks:
         labels = dict.fromkeys(readable, "")
     else:
         proposal = propose_classes(list(readable))
-        if proposal.question:
+        if ask and proposal.question:
             raise InputError(proposal.question)
         if proposal.remark and not all(file.details.rpm for file in readable.values()):
             remarks.append(proposal.remark)

@@ -54,7 +54,8 @@ def _expression(levels: str, pattern: str, *, numbered: bool) -> tuple[str, list
     """The regular expression, and the field of each of its groups. Unless `numbered`, a name may lack its {n}."""
     if len(pattern) > LONGEST_PATTERN:
         raise InputError(f"A pattern has at most {LONGEST_PATTERN} characters.")
-    expression, fields = "", []
+    expression = ""
+    fields: list[str] = []
     for place, piece in enumerate(_PIECE.split(levels)):
         field = piece.strip("{} ").lower()
         field = SYNONYMS.get(field, field)
