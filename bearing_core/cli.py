@@ -61,11 +61,12 @@ def _run(words: list[str]) -> int:
         allow_abbrev=False,
     )
     parser.add_argument("--folder", help="offer this folder of labelled recordings to every visitor")
+    parser.add_argument("--pattern", help="what the names in that folder mean, such as {class}_{rpm}_{n}")
     if not words or (words[0].startswith("-") and not {"-h", "--help"} & set(words)):
         from bearing_core.commands.serve import serve
 
         arguments, streamlit_options = parser.parse_known_args(words)
-        return serve(arguments.folder, streamlit_options)
+        return serve(arguments.folder, streamlit_options, arguments.pattern)
 
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="bearing-lab", required=True)
     for name, purpose in COMMANDS.items():

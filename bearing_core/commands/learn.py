@@ -1,6 +1,7 @@
 """`bearing-lab learn`."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -48,19 +49,16 @@ def run(arguments: argparse.Namespace) -> int:
         _list_shots(KnowledgeBase.load(arguments.update))
         return 0
     path = arguments.output or arguments.update or DEFAULT_FILE
+    in_place = arguments.update and os.path.realpath(path) == os.path.realpath(arguments.update)
+    if path.exists() and not in_place and path.suffix != SUFFIX:
+        raise InputError(f"{path} is another kind of file: to be written over, its name must end in {SUFFIX}.")
+    if path.exists() and not in_place and not arguments.output:
+        raise InputError(f"{path} exists already: name the file to write with --output, or add to it with --update.")
+    remarks: list[str] = []
     with locked(path):  # from before it is read, so that of two updates at once the second builds on the first
-        replaces = path.exists() and not (
-            arguments.update and arguments.update.exists() and path.samefile(arguments.update)
-        )
-        if replaces and path.suffix != SUFFIX:
-            raise InputError(f"{path} is another kind of file: to be written over, its name must end in {SUFFIX}.")
-        if replaces and not arguments.output:
-            raise InputError(
-                f"{path} exists already: name the file to write with --output, or add to it with --update."
-            )
-        remarks: list[str] = []
         base = _updated(arguments, remarks) if arguments.update else _built(arguments, remarks)
-        backup = back_up(path) if replaces and path.read_bytes() != base.to_bytes() else None
+        replaces = not in_place and path.exists() and path.read_bytes() != base.to_bytes()
+        backup = back_up(path) if replaces else None
         base.save(path)
     for remark in remarks:
         print(remark, file=sys.stderr)

@@ -9,7 +9,8 @@ from streamlit.web.cli import main
 from threadpoolctl import threadpool_limits
 
 import bearing_core.plots.scores  # noqa: F401 (every slow library, before visitors' threads can race to import it)
-from bearing_core.data.loading import FOLDER_VARIABLE, load_dataset
+from bearing_core.commands.file_options import remarks_on
+from bearing_core.data.loading import FOLDER_VARIABLE, PATTERN_VARIABLE, load_dataset
 
 
 def app_path() -> Path:
@@ -19,10 +20,12 @@ def app_path() -> Path:
     return packed if packed.exists() else package.parent / "app.py"
 
 
-def serve(folder: str | None, streamlit_options: Sequence[str]) -> int:
+def serve(folder: str | None, streamlit_options: Sequence[str], pattern: str | None = None) -> int:
     if folder:
         os.environ[FOLDER_VARIABLE] = str(Path(folder).resolve())
-        load_dataset(Path(folder))  # so that the host hears of a bad folder, and not the visitors
+        os.environ[PATTERN_VARIABLE] = pattern or ""
+        # Read now, so that the host hears of a bad folder, and not the visitors.
+        print(*remarks_on(load_dataset(Path(folder), pattern=pattern)), sep="\n", file=sys.stderr)
     threadpool_limits(1)  # our matrices are small: several BLAS threads per visitor would only fight over the cores
     sys.argv = ["bearing-lab", "run", str(app_path()), *streamlit_options]
     return main(prog_name="bearing-lab")

@@ -12,6 +12,7 @@ from bearing_core.data.public.rigs import BUILTIN, RUNS_TO_FAILURE, real_rigs
 from bearing_core.errors import InputError
 
 FOLDER_VARIABLE = "BEARING_LAB_FOLDER"  # names the folder that a server offers to every visitor
+PATTERN_VARIABLE = "BEARING_LAB_PATTERN"  # says what the names in that folder mean
 
 
 def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:

@@ -6,8 +6,7 @@ import os
 import secrets
 import shutil
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -107,16 +106,14 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink()
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path) -> AbstractContextManager[object]:
     """Waits until no other process is changing the file, by whichever link it came."""
     from filelock import FileLock  # slow to import, and only `learn` needs it
 
     target = Path(os.path.realpath(path))
-    if not os.access(target.parent, os.W_OK):
-        raise InputError(f"{str(path)!r} cannot be written: its folder is missing or read-only.")
-    with FileLock(target.with_name(f".bearing-lab-{target.name}.lock")):
-        yield
+    if not target.is_file() or not os.access(target.parent, os.W_OK):
+        return nullcontext()
+    return FileLock(target.with_name(f".bearing-lab-{target.name}.lock"), mode=0o666)  # colleagues must open it too
 
 
 def back_up(path: Path) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from bearing_core.data.dataset import Dataset
-from bearing_core.data.loading import FOLDER_VARIABLE, default_dataset_name, load_dataset
+from bearing_core.data.loading import FOLDER_VARIABLE, PATTERN_VARIABLE, default_dataset_name, load_dataset
 from bearing_core.data.public.builtin import load_builtin
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.errors import InputError
@@ -32,7 +32,7 @@ def first_choice() -> str:
 @st.cache_resource(show_spinner="Reading the recordings", max_entries=1)
 def _hosted(folder: str) -> Dataset:
     # Visitors see the folder's name, and not where it lies on the server.
-    return replace(load_dataset(Path(folder)), name=Path(folder).name)
+    return replace(load_dataset(Path(folder), pattern=os.environ.get(PATTERN_VARIABLE) or None), name=Path(folder).name)
 
 
 def dataset_for(settings: Settings) -> Dataset:
