@@ -137,7 +137,8 @@ class Dataset:
 
     @cached_property
     def key(self) -> Hashable:
-        return digest((self.sources, self.related, self.cut, self.max_queries))
+        chosen = sorted(self.options.keys() & {"load", "speed"})  # a test holds a condition that the user chose
+        return digest((self.sources, self.related, self.cut, self.max_queries, chosen))
 
     def conditions(self, sources: Sequence[Source]) -> list[str]:
         """The loads, shaft speeds and sensors of some of its recordings, in words. What is not known is left out."""

@@ -37,7 +37,7 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
 
 def default_dataset_name() -> str:
     """Real recordings when there are some, and otherwise the simulation."""
-    for name in (name for name in real_rigs() if name in BUILTIN):
+    for name in (name for name, rig in real_rigs().items() if name in BUILTIN and rig.path.is_dir()):
         try:
             load_builtin(name)
         except InputError:

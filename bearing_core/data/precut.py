@@ -33,7 +33,7 @@ def precut_dataset(
     unit: str | None,
 ) -> Dataset:
     """See `Dataset.from_arrays`."""
-    rows = as_windows(windows, min_length=FEWEST_SAMPLES)
+    rows = np.asarray(as_windows(windows, min_length=FEWEST_SAMPLES), dtype=np.float64)
     rate = positive(rate, "The sampling rate")
     orders = FaultOrders.of(orders)
     _check_apart(rows)

@@ -11,6 +11,9 @@ from bearing_core.data.public.builtin import unreadable
 from bearing_core.errors import InputError
 from bearing_core.evaluation.draws import Fold, Split
 
+Condition = Callable[[Source], Hashable]
+CONDITION_NAMES = {"load": "load {:g}", "speed": "{:.0f} rpm"}
+
 
 class Unavailable(InputError):
     """The data set cannot support a test. The message says why."""
@@ -48,11 +51,6 @@ def _grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> di
     for source in sources:
         groups.setdefault(key(source), []).append(source)
     return groups
-
-
-def _speed_of(sources: Iterable[Source]) -> Callable[[Source], float | None]:
-    settings = speed_settings(source.rpm for source in sources)
-    return lambda source: settings[source.rpm]
 
 
 def _with_related(dataset: Dataset, *held: Callable[[Source], Hashable]) -> list[Source]:
@@ -103,16 +101,16 @@ def _other_recording(dataset: Dataset, sources: list[Source]) -> Split:
     return windows.split([Fold("", pools, windows.of(sources))])
 
 
-def _complete_conditions(sources: list[Source], condition: Callable[[Source], Hashable]) -> dict:
+def _complete_conditions(sources: list[Source], condition: Condition) -> dict:
     """Only a condition that has every class gives shots: one with fewer would make the task easier."""
     classes = set(map(_class, sources))
     groups = _grouped(sources, condition).items()
     return {value: members for value, members in groups if set(map(_class, members)) == classes}
 
 
-def _varying(sources: list[Source], condition: Callable[[Source], Hashable], what: str) -> list[Source]:
+def _varying(sources: list[Source], classes: Sequence[str], condition: Condition, what: str) -> list[Source]:
     known = [source for source in sources if condition(source) is not None]
-    if set(map(_class, known)) != set(map(_class, sources)):
+    if set(map(_class, known)) != set(classes):
         raise Unavailable(f"The {what} is not stated for every class.")
     if len(_grouped(known, condition)) < 2:
         raise Unavailable(f"All the recordings here were made at one {what}.")
@@ -121,37 +119,60 @@ def _varying(sources: list[Source], condition: Callable[[Source], Hashable], wha
     return known
 
 
-def _other_condition(
-    dataset: Dataset, sources: list[Source], condition: Callable[[Source], Hashable], name: str
-) -> Split:
-    windows = _Windows(dataset, sources, _class)
-    return windows.split(
-        [
-            Fold(
-                name.format(value),
-                tuple((windows.of(of_class),) for of_class in _grouped(members, _class).values()),
-                windows.of(source for source in sources if condition(source) != value),
-            )
-            for value, members in _complete_conditions(sources, condition).items()
-        ]
-    )
-
-
-def _load(source: Source) -> float | None:
-    return source.load
+def _condition(name: str, sources: Iterable[Source]) -> Condition:
+    """A recording's load, or the speed setting that it shares with those of `sources` close to it."""
+    settings = speed_settings(source.rpm for source in sources)
+    return lambda source: source.load if name == "load" else settings[source.rpm]
 
 
 def _specimen(source: Source) -> str | None:
     return source.specimen
 
 
-def _several_loads(dataset: Dataset) -> list[Source]:
-    return _varying(_with_related(dataset, _specimen, _speed_of(dataset.sources + dataset.related)), _load, "load")
+@dataclass(frozen=True)
+class _OtherCondition:
+    """One condition changes while the other is held: at each of its values in turn, unless the user chose one."""
+
+    varied: str
+    held: str
+
+    def _held(self, dataset: Dataset) -> Condition:
+        return _condition(self.held, dataset.sources + dataset.related)
+
+    def _blocks(self, dataset: Dataset, sources: list[Source]) -> list[list[Source]]:
+        """The recordings at the data set's own held values, and then those at each other value."""
+        held = self._held(dataset)
+        own = set(map(held, dataset.sources))
+        return list(_grouped(sources, lambda source: "own" if held(source) in own else held(source)).values())
+
+    def sources(self, dataset: Dataset) -> list[Source]:
+        held = self._held(dataset)
+        candidates = _with_related(dataset, _specimen, *([held] if self.held in dataset.options else []))
+        usable, reasons = [], []
+        for block in self._blocks(dataset, candidates):
+            try:
+                usable += _varying(block, dataset.classes, _condition(self.varied, block), self.varied)
+            except Unavailable as reason:
+                reasons.append(reason)
+        if not usable:
+            raise reasons[0]
+        return usable
+
+    def split(self, dataset: Dataset, sources: list[Source]) -> Split:
+        held = self._held(dataset)
+        windows, blocks = _Windows(dataset, sources, _class), self._blocks(dataset, sources)
+        folds = []
+        for block in blocks:
+            varied = _condition(self.varied, block)
+            also = f", {CONDITION_NAMES[self.held].format(held(block[0]))}" if len(blocks) > 1 else ""
+            for value, members in _complete_conditions(block, varied).items():
+                pools = tuple((windows.of(of_class),) for of_class in _grouped(members, _class).values())
+                others = windows.of(source for source in block if varied(source) != value)
+                folds.append(Fold(f"shots at {CONDITION_NAMES[self.varied].format(value)}{also}", pools, others))
+        return windows.split(folds)
 
 
-def _several_speeds(dataset: Dataset) -> list[Source]:
-    sources = _with_related(dataset, _specimen, _load)
-    return _varying(sources, _speed_of(sources), "speed")
+_OTHER_LOAD, _OTHER_SPEED = _OtherCondition("load", "speed"), _OtherCondition("speed", "load")
 
 
 def _several_bearings(dataset: Dataset) -> list[Source]:
@@ -203,14 +224,14 @@ TESTS = {
     "other-load": Protocol(
         "Another load",
         "Shots come from one load and test windows from the others, for each load in turn.",
-        _several_loads,
-        lambda dataset, sources: _other_condition(dataset, sources, _load, "shots at load {:g}"),
+        _OTHER_LOAD.sources,
+        _OTHER_LOAD.split,
     ),
     "other-speed": Protocol(
         "Another speed",
         "Shots come from one shaft speed and test windows from the others, for each speed in turn.",
-        _several_speeds,
-        lambda dataset, sources: _other_condition(dataset, sources, _speed_of(sources), "shots at {:.0f} rpm"),
+        _OTHER_SPEED.sources,
+        _OTHER_SPEED.split,
     ),
     "unseen-bearing": Protocol(
         "Unseen bearing",

@@ -54,14 +54,17 @@ def download_button(records: Sequence[Record], label: str, *, then: str | None =
     if not (wanted := to_download(records)):
         return
 
-    def start() -> None:
-        if not _is_running():
-            download = st.session_state[DOWNLOAD] = Download(wanted, state.current().dataset, then, wanted[0])
-            threading.Thread(target=download.run, daemon=True).start()
-
     megabytes = max(1, sum(record.bytes for record in wanted) / 1e6)
     label = f"{label} ({counted(len(wanted), 'file')}, {megabytes:,.0f} MB)"
-    st.button(label, key=key, icon=":material/cloud_download:", on_click=start, disabled=_is_running())
+    st.button(
+        label, key=key, icon=":material/cloud_download:", on_click=_start, args=(wanted, then), disabled=_is_running()
+    )
+
+
+def _start(records: Sequence[Record], then: str | None) -> None:
+    if not _is_running():
+        download = st.session_state[DOWNLOAD] = Download(records, state.current().dataset, then, records[0])
+        threading.Thread(target=download.run, daemon=True).start()
 
 
 def _is_running() -> bool:
@@ -100,7 +103,7 @@ def _show_failure(download: Download) -> None:
     record = download.record
     st.error(as_typed(f"Could not download {record.file}: {download.failure}."), icon=":material/error:")
     # Both go in code blocks, which are copied exactly; escaped text would hold invisible characters.
-    st.caption("Try again, or place it by hand. Save this address:")
+    st.caption("To place it by hand, save this address:")
     st.code(record.url, language=None, wrap_lines=True)
     if _is_own_computer():
         st.caption("in this folder:")
@@ -108,7 +111,9 @@ def _show_failure(download: Download) -> None:
     else:
         st.caption("in this folder inside the server's data folder, whose place `bearing-lab fetch` prints:")
         st.code(record.path.parent.name, language=None)
-    st.button("Dismiss", key="dismiss-download", on_click=st.session_state.pop, args=(DOWNLOAD, None))
+    with st.container(horizontal=True):
+        st.button("Try again", key="retry-download", on_click=_start, args=(download.records, download.then))
+        st.button("Dismiss", key="dismiss-download", on_click=st.session_state.pop, args=(DOWNLOAD, None))
 
 
 def _is_own_computer() -> bool:

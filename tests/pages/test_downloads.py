@@ -82,7 +82,7 @@ def test_a_failure_gives_the_exact_address_and_the_folder(mill, no_recordings, m
     folder = str(no_recordings / "mill") if host.startswith("localhost") else "mill"
     assert [code.value for code in app.code] == [f"{mill.url}day%20one/Sound%20%235.csv", folder]
     assert len(problems(app)) == 1
-    assert problems(finished(app.button(key="download").click().run())) == []
+    assert problems(finished(app.button(key="retry-download").click().run())) == []
 
 
 @pytest.mark.parametrize(("damaged", "button"), [(["Sound #5"], "get-rest"), (["Sound #5", "Pitted #5"], "download")])

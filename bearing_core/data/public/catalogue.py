@@ -101,6 +101,10 @@ class Rig:
         records.sort(key=lambda record: record.load or 0)
         return [record for record in records if not self.as_published or record.is_at(*self.condition())]
 
+    @property
+    def path(self) -> Path:
+        return data_folder() / (self.folder or self.name)
+
     def condition(self, load: float | None = None, speed: float | None = None) -> tuple[float | None, float | None]:
         """A load and a speed, with the default for each that is not given."""
         return next(iter(self.loads), None) if load is None else load, speed or next(iter(self.speeds), None)
@@ -139,7 +143,7 @@ class Record:
 
     @property
     def path(self) -> Path:
-        return data_folder() / (self.rig.folder or self.rig.name) / self.file
+        return self.rig.path / self.file
 
     @property
     def url(self) -> str:
@@ -195,12 +199,15 @@ class Record:
         if not self.present:
             raise no_channel if sensor in self.lacks else InputError(f"{title} is not downloaded yet.")
         try:
-            contents = open_file(self.path.read_bytes(), name=self.name + rig.suffix)
+            data = self.path.read_bytes()
+            contents = open_file(data, name=self.name + rig.suffix)
             recording = contents.recording(self.rate, channel or None)
             recording.windows(rig.window)  # a text file that was cut short still reads
         except (InputError, OSError) as error:
             if isinstance(error, ChannelNeeded) and sensor != self.sensor:
                 raise no_channel from None
             raise InputError(f"{title} is damaged or is another file: download it again.") from error
-        flaws = (self.flaw,) if self.flaw else recording.flaws
+        # In a file of the published size, what the reader says of its layout is the publisher's habit and no flaw.
+        habits = contents.channel(channel or None).flaws if len(data) == self.bytes else ()
+        flaws = (self.flaw,) if self.flaw else tuple(flaw for flaw in recording.flaws if flaw not in habits)
         return replace(recording, name=title, channel=where, unit=rig.unit, rpm=recording.rpm or self.rpm, flaws=flaws)

@@ -40,7 +40,7 @@ def known_recordings(*names: str, every_sensor: bool = False) -> Iterator[KnownR
         (record.path, sensor): record
         for name in names or rigs
         for record in whole_recordings(rigs[name].records.values())
-        for sensor in (every_sensor and list(record.rig.sensors)) or [record.sensor]
+        for sensor in (record.sensor, *(record.rig.sensors if every_sensor else ()))
     }
     for (_, sensor), record in channels.items():
         try:

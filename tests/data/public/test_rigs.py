@@ -122,11 +122,31 @@ def test_adi_is_read_by_axis_and_its_rotor_faults_are_sound_bearings(real_data):
     for options, column in (({}, 0), ({"sensor": "Z"}, 2)):
         dataset = load_dataset("adi", **options)
         np.testing.assert_allclose(dataset.recording(dataset.sources[0]).samples[-30_000:], columns[-30_000:, column])
+    assert dataset.recording(dataset.sources[0]).flaws == ()
     assert dataset.windows.shape == (7 * 9, 4096)
     assert available(dataset) == {"other-recording", "other-load", "other-speed", "unseen-bearing"}
     rotor = [each for each in known_recordings("adi") if each.record.label not in dataset.classes]
     assert len({each.record.label for each in rotor}) == 6 and {each.part for each in rotor} == {"healthy"}
     assert (rotor[0].orders.inner, rotor[0].orders.outer) == pytest.approx((4.948, 3.052), abs=1e-3)
+
+
+@pytest.mark.parametrize(("test", "varied", "held"), [("other-load", "load", "rpm"), ("other-speed", "rpm", "load")])
+def test_one_condition_changes_while_the_other_is_held_at_each_value_or_the_one_chosen(real_data, test, varied, held):
+    for options, values in (
+        ({}, {"rpm": {600, 1800, 3000}, "load": {0, 11}}),
+        ({"speed": 1800, "load": 0}, {"rpm": {1800}, "load": {0}}),
+    ):
+        experiment = Experiment(load_dataset("adi", **options), test)
+        assert {getattr(source, held) for source in experiment.sources} >= values[held]
+        assert len(experiment.split.folds) == len({(source.rpm, source.load) for source in experiment.sources})
+        assert options == {} or {getattr(source, held) for source in experiment.sources} == values[held]
+        for draw in experiment.split.draw(1, seed=0, number=0):
+            shots, asked = (
+                [experiment.sources[at] for at in experiment.split.source_of[side]]
+                for side in (draw.references, draw.queries)
+            )
+            assert len({getattr(source, held) for source in shots + asked}) == 1
+            assert {getattr(source, varied) for source in shots}.isdisjoint(getattr(source, varied) for source in asked)
 
 
 def test_ims_is_a_run_to_failure_with_a_bearing_per_channel(no_recordings):
