@@ -9,10 +9,8 @@ from collections.abc import Callable
 import numpy as np
 from MFDFA import MFDFA
 from scipy.stats import levy_stable
-from sklearn.decomposition import KernelPCA
 
 from bearing_core.arrays import Floats
-from bearing_core.features.fusion import KernelFusion
 from bearing_core.features.multifractal import default_scales, mfdfa
 from bearing_core.features.stable import STABLE_NAMES, fit_stable, stable_density
 from benchmarks.timing import best_seconds
@@ -57,17 +55,6 @@ def race_windows(length: int, each: int, *, targets: tuple[float, float]) -> boo
     return met and bool(ours[0] < theirs[0] and ours.sum() < theirs.sum())
 
 
-def race_kernel_pca(count: int) -> None:
-    features = np.random.default_rng(0).standard_normal((count, 10)) * np.geomspace(2, 0.2, 10)
-    # scikit-learn cannot choose by contribution, so it is given the answer, and with it its fastest solver.
-    theirs = KernelPCA(KernelFusion().fit(features).n_components_, kernel="rbf", gamma=0.01, random_state=0)
-    race(
-        f"Kernel PCA, {count:,} windows, against scikit-learn",
-        lambda: KernelFusion().fit_transform(features),
-        lambda: theirs.fit_transform(features),
-    )
-
-
 def main() -> int:
     levy_stable.parameterization = "S0"
     print(f"{'Simulated data':<56}{'ours':>8}    {'theirs':>8}")
@@ -81,8 +68,6 @@ def main() -> int:
         lambda: levy_stable.pdf(x, 1.5, 0.3),
         10,
     )
-    for count in (70, 2000):
-        race_kernel_pca(count)
     return int(not met)
 
 
