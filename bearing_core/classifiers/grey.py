@@ -87,10 +87,7 @@ class _GreyClassifier(FeatureClassifier):
         by_feature = np.ascontiguousarray(self.references_.T)
         return (self._relation(chunk, by_feature) for chunk in chunks(queries, by_feature.size))
 
-    @np.errstate()  # restores the buffer size on the way out
     def _relation(self, queries: Floats, by_feature: Floats) -> _Relation:
-        # With its default buffer NumPy copies every broadcast operand, which costs more than the arithmetic.
-        np.setbufsize(256)
         distances = by_feature - queries[:, :, np.newaxis]
         flat = np.abs(distances, out=distances).reshape(len(queries), -1)
         smallest, largest = flat.min(axis=1), flat.max(axis=1)
