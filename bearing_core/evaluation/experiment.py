@@ -154,17 +154,17 @@ class Experiment:
             return windows
         return self.disturbance.apply(windows, np.random.default_rng([self.seed, zlib.crc32(source.name.encode())]))
 
-    def window(self, number: int, *, as_query: bool) -> Floats:
-        """The samples of one window, as the classifier was given them."""
+    def window(self, number: int) -> Floats:
+        """The samples of one window, undisturbed."""
         position = self.split.source_of[number]
         first = np.searchsorted(self.split.source_of, position)
-        return self._windows(self.sources[position], self._disturbs(as_query))[number - first]
+        return self.dataset.windows_of(self.sources[position])[number - first]
 
     def features(self, method: Method, *, as_query: bool = False) -> Floats:
         """The stateless features of every window."""
         if reason := self.why_not(method):
             raise Unavailable(reason)
-        disturbed = self._disturbs(as_query)
+        disturbed = as_query or self.disturbance.side == "both"
         return self.dataset.memo.get(
             ("features", self.dataset.key, self.test, self._measure_key(method, disturbed)),
             lambda: np.concatenate([self._measure(method, source, disturbed) for source in self.sources]),
@@ -198,19 +198,13 @@ class Experiment:
         """Feature sets that differ only in their fitted steps share it."""
         return (method.feature_set.stateless_key, self.use_speed, self._noise_key(disturbed))
 
-    def _disturbs(self, as_query: bool) -> bool:
-        return as_query or self.disturbance.side == "both"
-
     def _noise_key(self, disturbed: bool) -> Hashable:
         return (self.disturbance, self.seed) if disturbed and self.disturbance else None
 
-    def _windows(self, source: Source, disturbed: bool) -> Floats:
-        windows = self.dataset.windows_of(source)
-        return self.disturbed(windows, source) if disturbed else windows
-
     def _measure(self, method: Method, source: Source, disturbed: bool) -> Floats:
         def compute() -> Floats:
-            windows, rpm = self._windows(source, disturbed), source.rpm if self.use_speed else None
+            windows, rpm = self.dataset.windows_of(source), source.rpm if self.use_speed else None
+            windows = self.disturbed(windows, source) if disturbed else windows
             try:
                 return method.measure(windows, rate=self.dataset.rate, rpm=rpm, orders=source.orders)
             except InputError as error:

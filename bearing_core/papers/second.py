@@ -67,7 +67,7 @@ def _means(run: Rerun, values: Floats, names: Sequence[str], caption: str) -> Ta
 
 
 def _waveforms(run: Rerun) -> list[Table]:
-    windows = np.array([run.experiment.window(number, as_query=False) for number in run.shots(1)])
+    windows = np.array([run.experiment.window(number) for number in run.shots(1)])
     frame = pd.DataFrame({"Class": run.classes, "RMS (g)": windows.std(axis=1), "Peak (g)": abs(windows).max(axis=1)})
     return [Table(frame, "One window of each state, drawn with the seed.", 3)]
 

@@ -57,7 +57,7 @@ def _dimensions(classes: tuple[str, ...], run: Rerun) -> go.Figure:
 
 
 def _windows(run: Rerun, shots: int) -> Floats:
-    return np.array([run.experiment.window(number, as_query=False) for number in run.shots(shots)])
+    return np.array([run.experiment.window(number) for number in run.shots(shots)])
 
 
 def _waveforms(run: Rerun) -> go.Figure:

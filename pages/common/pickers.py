@@ -32,4 +32,4 @@ def pick_window(lab: Lab) -> tuple[str, Floats]:
     numbers = np.flatnonzero(labels == label)
     choices = range(1, len(numbers) + 1)
     position = right.number_input(f"Window (1 to {len(numbers)})", 1, len(numbers), **kept("window-number", choices, 1))
-    return label, lab.experiment.window(numbers[position - 1], as_query=False)
+    return label, lab.experiment.window(numbers[position - 1])

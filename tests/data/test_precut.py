@@ -53,7 +53,7 @@ def test_a_fact_opens_its_tests_and_is_never_on_both_sides(fact, tests):
     centred = NOISE[:, 0] - NOISE.mean(axis=1)
     for draw in experiment.split.draw(2, seed=0, number=0):
         shots, asked = (
-            {FACTS[fact][np.abs(centred - experiment.window(number, as_query=False)[0]).argmin()] for number in side}
+            {FACTS[fact][np.abs(centred - experiment.window(number)[0]).argmin()] for number in side}
             for side in (draw.references, draw.queries)
         )
         assert shots and asked and shots.isdisjoint(asked)
