@@ -1,6 +1,8 @@
 """How the classes lie in feature space. These are pictures of a whole data set; no score is taken from them."""
 
 import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.models import Method
@@ -8,21 +10,18 @@ from bearing_core.models import Method
 GRID_STEPS = 110
 
 
-def standardised(features: Floats) -> Floats:
-    spread = features.std(axis=0)
-    return (features - features.mean(axis=0)) / np.where(spread > 0, spread, 1)
-
-
-def flatten(features: Floats) -> tuple[Floats, Floats]:
-    """The first two principal components of the standardised features, and the share of variance in each."""
-    standard = np.pad(standardised(features), ((0, 0), (0, max(0, 2 - features.shape[1]))))
-    variances, axes = (part[..., ::-1] for part in np.linalg.eigh(standard.T @ standard))
-    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), range(len(axes))])  # so that the map never flips
-    return standard @ axes[:, :2], np.abs(variances[:2]) / (variances.sum() or 1)
+def principal_components(features: Floats) -> tuple[Floats, Floats]:
+    """The first two of the standardised features, and the share of variance in each."""
+    pca = PCA(2, random_state=0)
+    with np.errstate(invalid="ignore"):  # features that never change have no variance to share
+        points = pca.fit_transform(
+            np.pad(StandardScaler().fit_transform(features), ((0, 0), (0, int(features.shape[1] == 1))))
+        )
+    return points, np.nan_to_num(pca.explained_variance_ratio_)
 
 
 def separation(features: Floats, labels: np.ndarray) -> Floats:
-    """For each feature, the share of its variance that lies between the classes: 1 parts them fully, 0 not at all."""
+    """For each feature, the share of its variance that lies between the classes: 1 separates them fully, 0 not at all."""
     within = sum(features[labels == name].var(axis=0) * np.mean(labels == name) for name in np.unique(labels))
     total = features.var(axis=0)
     return np.divide(total - within, total, out=np.zeros_like(total), where=total > 0)

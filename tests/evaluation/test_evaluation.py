@@ -12,7 +12,7 @@ from bearing_core.data.dataset import Dataset, Source
 from bearing_core.evaluation import comparison
 from bearing_core.evaluation.disturbances import Disturbance
 from bearing_core.evaluation.experiment import Experiment, Outcome
-from bearing_core.evaluation.geometry import flatten, separation
+from bearing_core.evaluation.geometry import principal_components, separation
 from bearing_core.evaluation.scores import Comparison, per_class
 from bearing_core.evaluation.splits import TESTS, Unavailable, why_unavailable
 from bearing_core.evaluation.zero_shots import zero_shots
@@ -219,5 +219,5 @@ def test_separation_is_the_share_of_variance_between_classes():
 
 
 def test_the_map_of_points_on_a_line_has_one_direction():
-    points, shares = flatten(np.outer(np.arange(9.0), [1, -5, 100]))
+    points, shares = principal_components(np.outer(np.arange(9.0), [1, -5, 100]))
     assert shares == pytest.approx([1, 0]) and points[:, 1] == pytest.approx(0)

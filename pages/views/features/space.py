@@ -2,10 +2,11 @@
 
 import pandas as pd
 import streamlit as st
+from sklearn.preprocessing import StandardScaler
 
 from bearing_core.arrays import Floats
 from bearing_core.classifiers.fingerprint.classifier import Fingerprint
-from bearing_core.evaluation.geometry import flatten, separation, standardised
+from bearing_core.evaluation.geometry import principal_components, separation
 from bearing_core.models import FEATURES, METHODS, RECOMMENDED, Method
 from bearing_core.plots.features import class_curves, class_map, separation_figure
 from bearing_core.plots.fingerprint import signatures_figure
@@ -31,12 +32,18 @@ def by_class(lab: Lab) -> None:
     relative = st.toggle("Measure each feature from its overall mean, in standard deviations", row.mixed_units)
     axis = "Standard deviations from the mean" if relative else f"{row.title}: feature value"
     lab.show.chart(
-        class_curves(standardised(features) if relative else features, _labels(lab), names, lab.show.colours, y=axis)
+        class_curves(
+            StandardScaler().fit_transform(features) if relative else features,
+            _labels(lab),
+            names,
+            lab.show.colours,
+            y=axis,
+        )
     )
 
 
 def feature_map(lab: Lab) -> None:
-    points, shares = flatten(_measured(lab)[0])
+    points, shares = principal_components(_measured(lab)[0])
     st.markdown(
         "One dot per window, flattened to the two directions that vary most. Tight, separate clouds need few shots."
     )

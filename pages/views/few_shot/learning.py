@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from bearing_core.evaluation.geometry import flatten, regions
+from bearing_core.evaluation.geometry import principal_components, regions
 from bearing_core.evaluation.overview import overview
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.evaluation.zero_shots import zero_shots
@@ -100,7 +100,9 @@ def regions_map(lab: Lab) -> None:
         method = Method.of(lab.settings.features, controls.classifier_control(experiment, whole=False))
     draw = split.draw(shots, seed=experiment.seed, number=lab.settings.draw - 1)[0]
     # Both sides are flattened together, so that the map holds still while the shots change.
-    everything = flatten(np.vstack([experiment.features(method), experiment.features(method, as_query=True)]))[0]
+    everything = principal_components(
+        np.vstack([experiment.features(method), experiment.features(method, as_query=True)])
+    )[0]
     points = everything[np.concatenate([draw.references, draw.queries + len(split.labels)])]
     labels, drawn = split.labels[np.concatenate([draw.references, draw.queries])], np.arange(len(draw.references))
     shading = regions(points[drawn], labels[drawn], method.classifier.name, over=everything)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from sklearn.preprocessing import StandardScaler
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.evaluation.draws import Draw
-from bearing_core.evaluation.geometry import standardised
 from bearing_core.models import RECOMMENDED, Method
 from bearing_core.plots.features import class_curves
 from bearing_core.plots.fingerprint import signatures_figure
@@ -78,6 +78,6 @@ def signatures(drawn: Drawn) -> None:
     references = drawn.draw.references
     features, axis = lab.experiment.features(method)[references], f"{method.feature_set.title}: feature value"
     if method.feature_set.mixed_units:
-        features, axis = standardised(features), "Standard deviations from the shots' mean"
+        features, axis = StandardScaler().fit_transform(features), "Standard deviations from the shots' mean"
     names = lab.experiment.feature_names(method)
     lab.show.chart(class_curves(features, drawn.names[references], names, lab.show.colours, y=axis, each=True))
