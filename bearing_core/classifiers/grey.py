@@ -4,7 +4,6 @@ Source: Advances in Mechanical Engineering, 2016, doi 10.1177/1687814016675583, 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -19,29 +18,19 @@ TINY = np.finfo(np.float64).tiny
 LEAST_SURPLUS = 1e-12
 
 
-@dataclass(frozen=True, eq=False)
-class GreyExplanation:
-    """Every step from one query to its grades. Rows follow the classifier's `references_`."""
+class GreyExplanation(NamedTuple):
+    """Every step from one query to its grades. Rows follow the classifier's `references_`.
+
+    For several queries, each field gains a first axis, and the references run along the last.
+    """
 
     distances: Floats  # (n_references, n_features)
     weights: Floats  # (n_features,), summing to 1
-    rho: float
-    smallest: float
-    largest: float
-    coefficients: Floats  # (smallest + rho·largest) / (distances + rho·largest)
-    grades: Floats  # coefficients @ weights
-
-
-class _Relation(NamedTuple):
-    """`GreyExplanation` for several queries: they run along the first axis, and references along the last."""
-
-    distances: Floats
-    weights: Floats
     rho: Floats
     smallest: Floats
     largest: Floats
-    coefficients: Floats
-    grades: Floats
+    coefficients: Floats  # (smallest + rho·largest) / (distances + rho·largest)
+    grades: Floats  # coefficients @ weights
 
 
 class _GreyClassifier(FeatureClassifier):
@@ -75,19 +64,14 @@ class _GreyClassifier(FeatureClassifier):
         query = np.atleast_2d(x)
         if len(query) != 1:
             raise InputError(f"One window is explained at a time, not {len(query):,}.")
-        distances, weights, rho, smallest, largest, coefficients, grades = (
-            step[0] for step in next(self._relate(query))
-        )
-        return GreyExplanation(
-            distances.T, weights, float(rho), float(smallest), float(largest), coefficients.T, grades
-        )
+        return GreyExplanation(*(step[0].T for step in next(self._relate(query))))
 
-    def _relate(self, X: ArrayLike) -> Iterator[_Relation]:
+    def _relate(self, X: ArrayLike) -> Iterator[GreyExplanation]:
         queries = self._queries(X)
         by_feature = np.ascontiguousarray(self.references_.T)
         return (self._relation(chunk, by_feature) for chunk in chunks(queries, by_feature.size))
 
-    def _relation(self, queries: Floats, by_feature: Floats) -> _Relation:
+    def _relation(self, queries: Floats, by_feature: Floats) -> GreyExplanation:
         distances = by_feature - queries[:, :, np.newaxis]
         flat = np.abs(distances, out=distances).reshape(len(queries), -1)
         smallest, largest = flat.min(axis=1), flat.max(axis=1)
@@ -97,7 +81,7 @@ class _GreyClassifier(FeatureClassifier):
         scaled = flat + offset
         coefficients = np.divide(smallest[:, np.newaxis] + offset, scaled, out=scaled).reshape(distances.shape)
         grades = np.einsum("qf,qfr->qr", weights, coefficients)
-        return _Relation(distances, weights, rho, smallest, largest, coefficients, grades)
+        return GreyExplanation(distances, weights, rho, smallest, largest, coefficients, grades)
 
 
 class GRA(_GreyClassifier):
