@@ -7,7 +7,7 @@ from bearing_core.models import FIRST_PAPER, LOUDNESS, METHODS, RECOMMENDED
 from bearing_core.plots.scores import classes_figure
 from pages.common import controls
 from pages.common.frame import open_lab, open_page
-from pages.common.glossary import CLASSIFIER_WORDS, WORDS, listed
+from pages.common.glossary import WORDS, classifier_words, listed
 from pages.common.text import counted
 from pages.common.work import fill_in_one
 
@@ -51,6 +51,6 @@ with st.container(horizontal=True):
     st.page_link("pages/compare.py", label="Compare the classifiers", icon=":material/leaderboard:")
     st.page_link("pages/diagnose.py", label="Diagnose your own recordings", icon=":material/upload_file:")
 with st.expander("Words used here"):
-    st.markdown(listed(WORDS | CLASSIFIER_WORDS))
+    st.markdown(listed(WORDS | classifier_words()))
 with result:
     fill_in_one(lab.experiment, list(RIVALS), [shots], DRAWS, show)

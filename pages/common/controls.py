@@ -10,7 +10,7 @@ from bearing_core.evaluation.splits import TESTS, why_unavailable
 from bearing_core.models import CLASSIFIERS, FEATURES, Method
 from pages.common import state
 from pages.common.data import offered
-from pages.common.glossary import CLASSIFIER_WORDS, listed
+from pages.common.glossary import classifier_words, listed
 from pages.common.settings import MAX_DRAWS, MAX_SEED, MAX_SHOTS, SNR_RANGE, WINDOWS, Settings
 from pages.common.state import bound
 
@@ -68,7 +68,7 @@ def classifiers_control(settings: Settings) -> None:
     st.multiselect(
         "Classifiers",
         CLASSIFIERS,
-        help=listed(CLASSIFIER_WORDS),
+        help=listed(classifier_words()),
         format_func=_classifier_title,
         **bound("classifiers", list(settings.classifiers)),
     )
@@ -85,7 +85,7 @@ def classifier_control(experiment: Experiment, *, whole: bool = True) -> str:
         choices,
         format_func=_classifier_title,
         width=190,
-        help=listed(CLASSIFIER_WORDS),
+        help=listed(classifier_words()),
         **bound("classifier", shown),
     )
 

@@ -1,5 +1,7 @@
 """The words that the pages use, explained once."""
 
+from bearing_core.models import CLASSIFIERS
+
 WORDS = {
     "Recording": "a few seconds of vibration from a sensor on a running machine",
     "Window": "a short stretch cut from a recording; each is classified by itself",
@@ -11,15 +13,10 @@ WORDS = {
     "Grade": "how well a window matches a class, from 0 to 1",
     "The papers": "two studies from 2016, rerun on the Papers page. The first one's method is *Box + AGRA*",
 }
-CLASSIFIER_WORDS = {
-    "GRA": "grey relational analysis: the class of the most similar shot",
-    "AGRA": "adaptive GRA, which also weighs the features for each window",
-    "SVM": "a support vector machine, the usual baseline",
-    "PSO-LSSVM": "a least-squares SVM, tuned by a particle swarm, as in the second paper",
-    "BP network": "a small neural network",
-    "Recommended": "this project's method, which matches the shape of the spectrum",
-    "Rhythm": "measures how often the bearing is struck per turn, so it names parts and not sizes",
-}
+
+
+def classifier_words() -> dict[str, str]:
+    return {row.title: row.about or "added by a plug-in" for row in CLASSIFIERS.values()}
 
 
 def listed(words: dict[str, str]) -> str:

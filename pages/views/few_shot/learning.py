@@ -15,7 +15,7 @@ from bearing_core.plots.features import regions_figure
 from bearing_core.plots.scores import curves_figure, luck_figure, method_colours, percent_grid
 from pages.common import controls
 from pages.common.frame import Lab
-from pages.common.glossary import CLASSIFIER_WORDS, listed
+from pages.common.glossary import classifier_words, listed
 from pages.common.pickers import kept, runnable
 from pages.common.settings import MAX_METHODS
 from pages.common.state import bound
@@ -32,7 +32,7 @@ def _pick_methods(lab: Lab) -> list[Method]:
         METHODS,
         format_func=lambda name: METHODS[name].title,
         max_selections=MAX_METHODS,
-        help=f"Features + classifier. Loudness alone is always shown.\n{listed(CLASSIFIER_WORDS)}",
+        help=f"Features + classifier. Loudness alone is always shown.\n{listed(classifier_words())}",
         **bound("methods", list(lab.settings.methods)),
     )
     return runnable(lab, list(dict.fromkeys([*(METHODS[name] for name in lab.settings.methods), LOUDNESS])))
