@@ -1,21 +1,22 @@
 """One knowledge base: which windows were drawn, and what is stored of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from sklearn.metrics import recall_score
 from sklearn.preprocessing import StandardScaler
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.evaluation.draws import Draw
-from bearing_core.models import RECOMMENDED, Method
+from bearing_core.models import RECOMMENDED, Method, Model
 from bearing_core.plots.features import class_curves
 from bearing_core.plots.fingerprint import signatures_figure
 from bearing_core.plots.knowledge import drawn_figure
 from pages.common.frame import Lab
-from pages.common.text import counted
+from pages.common.text import as_typed, counted
 
 
 @dataclass(frozen=True)
@@ -39,31 +40,42 @@ class Drawn:
         """The class of every window."""
         return self.lab.experiment.split.names
 
-    def fitted(self, method: Method) -> tuple[Any, Floats]:
-        """A classifier that speaks in class names, and the draw's queries as they reach it."""
-        return self.lab.experiment.trial(method).opened(self.draw)
+    @cached_property
+    def model(self) -> Model:
+        return self.lab.experiment.trial(self.method).fit(self.draw)
 
     @cached_property
+    def queries(self) -> Floats:
+        return self.lab.experiment.features(self.method, as_query=True)[self.draw.queries]
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        """The class that each query is given."""
+        experiment = self.lab.experiment
+        key = ("predicted", self.fold, experiment.outcome_key(self.method, self.shots, self.lab.settings.draw - 1))
+        return np.array(experiment.split.classes)[
+            self.lab.dataset.memo.get(key, lambda: self.model.predict(self.queries))
+        ]
+
+    @property
     def missed(self) -> Ints:
-        experiment, queries = self.lab.experiment, self.draw.queries
+        return self.draw.queries[self.predicted != self.names[self.draw.queries]]
 
-        def find() -> Ints:
-            trial = experiment.trial(self.method)
-            return queries[trial.fit(self.draw).predict(trial.queries[queries]) != experiment.split.labels[queries]]
+    def opened(self) -> tuple[Any, Floats]:
+        """The classifier with its classes by name, and the queries as they reach it."""
+        return self.model.named(self.lab.experiment.split.classes), self.model.prepared(self.queries)
 
-        key = ("missed", self.fold, experiment.outcome_key(self.method, self.shots, self.lab.settings.draw - 1))
-        return self.lab.dataset.memo.get(key, find)
+    def by(self, classifier: str) -> "Drawn":
+        """The same draw for another classifier."""
+        return self if classifier == self.classifier else replace(self, classifier=classifier)
 
 
 def drawn_windows(drawn: Drawn) -> None:
-    lab, draw = drawn.lab, drawn.draw
-    accuracy = lab.experiment.outcome(drawn.method, drawn.shots, lab.settings.draw - 1).accuracy
-    folds = len(lab.experiment.split.folds)
+    lab, draw, truth = drawn.lab, drawn.draw, drawn.names[drawn.draw.queries]
+    accuracy = 100 * recall_score(truth, drawn.predicted, labels=np.unique(truth), average="macro")
     st.markdown(
-        f"In draw {lab.settings.draw}, {drawn.method.title} scores **{accuracy:.1f} %**"
-        + f" over all {folds} knowledge bases" * (folds > 1)
-        + f". From this one's {counted(len(draw.references), 'shot')} it misses {len(drawn.missed):,} "
-        f"of {len(draw.queries):,} test windows."
+        f"From these {counted(len(draw.references), 'shot')} of draw {lab.settings.draw}, {as_typed(drawn.method.title)} "
+        f"scores **{accuracy:.1f} %**. It misses {len(drawn.missed):,} of {len(draw.queries):,} test windows."
     )
     lab.show.chart(drawn_figure(lab.experiment, draw, drawn.missed, lab.show.colours))
 
@@ -72,7 +84,7 @@ def signatures(drawn: Drawn) -> None:
     lab, method = drawn.lab, drawn.method
     if method.name == RECOMMENDED:
         st.markdown("The recommended method stores the shape of each class's spectrum, without its loudness.")
-        lab.show.chart(signatures_figure(drawn.fitted(method)[0], lab.show.colours))
+        lab.show.chart(signatures_figure(drawn.model.named(lab.experiment.split.classes), lab.show.colours))
         return
     st.markdown("One line per shot. These numbers are all that the classifier knows about each class.")
     references = drawn.draw.references

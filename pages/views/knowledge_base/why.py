@@ -57,7 +57,7 @@ def why(drawn: Drawn) -> None:
     if not drawn.method.whole:
         _grey(drawn, position, truth)
         return
-    model, queries = drawn.fitted(drawn.method)
+    model, queries = drawn.opened()
     query = queries[position : position + 1]
     _verdict(drawn.method.title, model.predict(query)[0], truth)
     left, right = st.columns([3, 2])
@@ -77,7 +77,7 @@ def _grey(drawn: Drawn, position: int, truth: str) -> None:
     if drawn.classifier not in ("gra", "agra"):
         st.caption(f"{drawn.method.title} gives no grades to look into, so here are GRA and AGRA on the same window.")
     for column, classifier in zip(st.columns(2), ("gra", "agra"), strict=True):
-        model, queries = drawn.fitted(Method.of(drawn.lab.settings.features, classifier))
+        model, queries = drawn.by(classifier).opened()
         query = queries[position : position + 1]
         steps[classifier.upper()] = explanation = model.explain(query)
         with column:
@@ -97,7 +97,7 @@ def _grey(drawn: Drawn, position: int, truth: str) -> None:
 
 def by_hand(drawn: Drawn) -> None:
     position, show = _pick_query(drawn), drawn.lab.show
-    whole, queries = drawn.fitted(Method.of(drawn.lab.settings.features, "agra"))
+    whole, queries = drawn.by("agra").opened()
     explanation = whole.explain(queries[position])
     rows = _closest_of_each_class(explanation.grades, whole.reference_classes_)[:EXCERPT]
     columns = np.sort(np.argsort(-explanation.weights, kind="stable")[:EXCERPT])
