@@ -7,7 +7,7 @@ from pages.common.frame import open_lab, open_page, show_open_tab
 from pages.views.compare.contest import Contest, accuracy, confusion, head_to_head, swarm
 
 open_page("Compare", "Every method gets the same shots and the same test windows, so luck favours none of them.")
-lab = open_lab("features", "classifiers", "test", "draws")
+lab = open_lab("features", "classifiers", "test", "ways", "draws")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     shots = controls.shots_slider(lab.experiment)
     controls.redraw_button()

@@ -8,7 +8,7 @@ from pages.views.features.space import by_class, feature_map, feature_table, sep
 from pages.views.features.stable import stable
 
 open_page(
-    "Features", "A classifier never hears a window. It gets a handful of numbers, and these are how they are made."
+    "Features", "A classifier does not see the signal itself, only a few numbers computed from it, called features."
 )
 show_lab_tabs(
     {

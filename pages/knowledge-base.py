@@ -17,8 +17,10 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     classifier = controls.classifier_control(lab.experiment)
 folds = [fold.name for fold in lab.experiment.split.folds]
 fold = st.selectbox("This test makes several knowledge bases in turn", folds) if len(folds) > 1 else folds[0]
+drawn = Drawn(lab, classifier, shots, folds.index(fold))
+lab.show.note([drawn.method], [shots])
 show_open_tab(
     {"The shots": drawn_windows, "Signatures": signatures, "Why this class?": why, "Check by hand": by_hand},
-    Drawn(lab, classifier, shots, folds.index(fold)),
+    drawn,
     key="inside",
 )

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from bearing_core.evaluation.scores import Comparison
-from bearing_core.models import FIRST_PAPER, LOUDNESS, METHODS, RECOMMENDED
+from bearing_core.models import FIRST_PAPER, LOUDNESS, METHODS, RECOMMENDED, own_methods
 from bearing_core.plots.scores import classes_figure
 from pages.common import controls
 from pages.common.frame import open_lab, open_page
 from pages.common.glossary import WORDS, classifier_words, listed
-from pages.common.text import counted
+from pages.common.text import as_typed, counted
 from pages.common.work import fill_in_one
 
 DRAWS = 5
@@ -16,6 +16,7 @@ RIVALS = {
     LOUDNESS: "Loudness alone",
     FIRST_PAPER: "The first paper's method",
     METHODS[RECOMMENDED]: "Recommended method",
+    **{method: method.title for method in own_methods()[:2]},
 }
 
 open_page(
@@ -25,18 +26,19 @@ open_page(
 )
 lab = open_lab()
 shots = controls.shots_slider(lab.experiment)
+lab.show.note(list(RIVALS), [shots])
 
 
 def show(comparison: Comparison) -> None:
     with st.container(horizontal=True):
         for method, title in RIVALS.items():
             accuracy = f"{comparison.accuracy(method, shots):.1f} %" if method in comparison.methods else "…"
-            st.metric(title, accuracy, border=True)
+            st.metric(as_typed(title), accuracy, border=True)
     st.caption(
         f"{'Simulated data. ' * lab.dataset.simulated}Other windows of the same recordings named rightly with "
         f"{counted(shots, 'shot')} per class: the mean of {DRAWS} draws. Chance is {lab.experiment.chance:.0f} %."
     )
-    if sum(map(len, comparison.outcomes.values())) == DRAWS * len(RIVALS):
+    if sum(map(len, comparison.outcomes.values())) == DRAWS * (len(RIVALS) - len(comparison.failures)):
         lab.show.chart(classes_figure(comparison, shots, RIVALS))
 
 

@@ -1,9 +1,13 @@
 import os
+import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
+from bearing_core import plugins
+from bearing_core.models import CLASSIFIERS, FEATURES
 from tests.support.browser import chromium, find_chromium
 from tests.support.rigs import mill as mill
 
@@ -39,3 +43,11 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("BEARING_LAB_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def registry():
+    """Whatever the test registers is forgotten afterwards."""
+    with patch.dict(FEATURES), patch.dict(CLASSIFIERS), patch.object(sys, "path", [*sys.path]):
+        yield
+    plugins.FILES.clear()

@@ -1,5 +1,6 @@
 """The installed product, away from the checkout. Nothing is downloaded: the dependencies are this environment's."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -38,6 +39,49 @@ def test_the_installed_command_serves_every_page_from_another_folder(no_recordin
             visit(page, f"{server.url}{path}?draws=1&methods=box:gra")
             assert not errors_on(page), path
         assert page.get_by_role("button", name="Deploy").count() == 0  # the packed configuration was read
+
+
+def test_the_example_plug_in_works_throughout_an_installed_wheel(real_data, browser, tmp_path):
+    pip("wheel", "--wheel-dir", tmp_path, ROOT)
+    pip("install", "--target", tmp_path / "site", *tmp_path.glob("*.whl"))
+    # The example as it stands, and a slow twin that shows which processes fit it.
+    witness = """
+import os, time
+class Witness(LogisticRegression):
+    def fit(self, X, y):
+        time.sleep(0.5)
+        open(f"{os.getpid()}.pid", "w").close()
+        return super().fit(X, y)
+register_method("slow", make_pipeline(FunctionTransformer(band_levels), Witness(max_iter=1000)))
+"""
+    example = ROOT / "docs/examples/my_method.py"
+    (tmp_path / "slow.py").write_text(example.read_text() + witness)
+    command = [shutil.which("bearing-lab", path=tmp_path / "site/bin"), "--plugin", str(example)]
+    options = {"cwd": tmp_path, "env": {"PYTHONPATH": str(tmp_path / "site"), "BEARING_LAB_DATA": str(real_data)}}
+
+    def run(words, *more):
+        return subprocess.check_output([*command, *words.split(), *more], text=True, **options)
+
+    rows = json.loads(run("compare --plugin slow.py --methods bands,slow --draws 10 --jobs 2 --json"))
+    assert rows[0]["accuracy"] == rows[1]["accuracy"] > 90 and len(list(tmp_path.glob("*.pid"))) > 1
+    assert "method bands" in run("learn cwru --method bands -o rig.bkb")
+    assert "Inner 7 mil" in run("diagnose -k rig.bkb --rate 12000 --channel DE", real_data / "cwru/105.mat")
+
+    with serving(real_data, command=command, **options) as server:
+        page = visitor(browser)
+        for path in (
+            "?shots=1",
+            "features?features=bands&look=By+class",
+            "knowledge-base?classifier=bands",
+            "compare?shots=1",
+            "few-shot?methods=bands&window=16384",
+            "papers?tab=Beyond+the+papers",
+        ):
+            visit(page, f"{server.url}{path}&draws=1")
+            assert "My bands" in page.get_by_test_id("stMain").inner_text() and not errors_on(page), path
+        visit(page, f"{server.url}diagnose")
+        page.locator('[class*="st-key-upload-base"] input[type=file]').set_input_files(tmp_path / "rig.bkb")
+        page.get_by_text("Method: My bands").wait_for()
 
 
 def test_the_documented_proxy_serves_under_a_sub_path_with_a_password(no_recordings, browser, tmp_path):

@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     methods.add_argument(
         "--classifiers", default=FOUR_CLASSIFIERS, help=f"any of {', '.join(CLASSIFIERS)} (default: the first four)"
     )
-    methods.add_argument("--methods", help="single pairs instead, such as box:agra,fusion:pso-lssvm,recommended")
+    methods.add_argument("--methods", help="single methods instead, such as box:agra,log-spectrum:knn,recommended")
 
     test = parser.add_argument_group("test")
     test.add_argument("--shots", type=shots, default=[1], help="such as 1, 1,5,10 or 1-20 (default: 1)")
@@ -85,7 +85,10 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.csv:
         print(to_csv(result.table), end="")
     else:
-        print(f"{result.experiment}. Accuracy in %, with its 5–95 % range over draws.\n{result}")
+        print(f"{result.experiment}. Sensor: {result.experiment.sensor}.")
+        print(f"Accuracy in %, with its 5–95 % range over draws.\n{result}")
+        if len(arguments.shots) == 1 and (winner := result.winner(arguments.shots[0])):
+            print(winner)
     if arguments.json or arguments.csv:
         for error in dict.fromkeys(map(str, result.failures.values())):
             print(error, file=sys.stderr)

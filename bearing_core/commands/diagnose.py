@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-k", "--knowledge-base", type=Path, metavar="FILE", help="without one, only the envelope is examined"
     )
+    parser.add_argument("--method", help="use this in place of the knowledge base's own method")
     add_file_options(parser)
     parser.add_argument("--report", type=Path, metavar="FILE", help="also write a self-contained HTML report")
     output = parser.add_mutually_exclusive_group()
@@ -43,7 +44,13 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.report and arguments.report.suffix.lower() not in (".html", ".htm"):
         # Or `--report *.csv` would write over the first recording.
         raise InputError(f"The report's name must end in .html, unlike {str(arguments.report)!r}.")
-    base = KnowledgeBase.load(arguments.knowledge_base).fitted() if arguments.knowledge_base else None
+    if arguments.method and not arguments.knowledge_base:
+        raise InputError("A method needs shots to learn from: give --knowledge-base too.")
+    base = (
+        KnowledgeBase.load(arguments.knowledge_base, method=arguments.method).fitted()
+        if arguments.knowledge_base
+        else None
+    )
     remarks: list[str] = []
     findings, stated = [], {}
     for file in tqdm(_files(arguments, remarks), unit=" files", leave=False, disable=None, delay=1):

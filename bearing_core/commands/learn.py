@@ -90,7 +90,7 @@ def _built(arguments: argparse.Namespace, remarks: list[str]) -> KnowledgeBase:
 
 
 def _updated(arguments: argparse.Namespace, remarks: list[str]) -> KnowledgeBase:
-    base = old = KnowledgeBase.load(arguments.update)
+    base = old = KnowledgeBase.load(arguments.update, method=arguments.method)
     if arguments.window not in (None, base.window):
         raise InputError(f"{arguments.update} has windows of {base.window:,} samples, and all its shots must.")
     if arguments.sources and arguments.label:
@@ -102,7 +102,7 @@ def _updated(arguments: argparse.Namespace, remarks: list[str]) -> KnowledgeBase
         base = base.add_dataset(_dataset(arguments, remarks), shots=arguments.shots)
     # Removed last, since two classes must be left at every step. Shots were added at the end, so numbers still hold.
     gone = [*arguments.remove_shot, *(place for label in arguments.remove_class for place in old.positions_of(label))]
-    return base.without_shots(*gone).with_method(arguments.method or base.method)
+    return base.without_shots(*gone).fitted()
 
 
 def _list_shots(base: KnowledgeBase) -> None:

@@ -208,7 +208,7 @@ class Experiment:
             try:
                 return method.measure(windows, rate=self.dataset.rate, rpm=rpm, orders=source.orders)
             except InputError as error:
-                raise type(error)(f"{source.name}: {error}") from error.__cause__
+                raise type(error)(f"{error} (in {source.name})") from error.__cause__
 
         return self.dataset.memo.get(
             ("measured", source, self.dataset.cut, self._measure_key(method, disturbed)), compute

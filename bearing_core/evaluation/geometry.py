@@ -13,15 +13,13 @@ GRID_STEPS = 110
 def principal_components(features: Floats) -> tuple[Floats, Floats]:
     """The first two of the standardised features, and the share of variance in each."""
     pca = PCA(2, random_state=0)
+    standard = np.pad(StandardScaler().fit_transform(features), ((0, 0), (0, int(features.shape[1] == 1))))
     with np.errstate(invalid="ignore"):  # features that never change have no variance to share
-        points = pca.fit_transform(
-            np.pad(StandardScaler().fit_transform(features), ((0, 0), (0, int(features.shape[1] == 1))))
-        )
-    return points, np.nan_to_num(pca.explained_variance_ratio_)
+        return pca.fit_transform(standard), np.nan_to_num(pca.explained_variance_ratio_)
 
 
 def separation(features: Floats, labels: np.ndarray) -> Floats:
-    """For each feature, the share of its variance that lies between the classes: 1 separates them fully, 0 not at all."""
+    """For each feature, the share of its variance that lies between the classes, from 0 to 1."""
     within = sum(features[labels == name].var(axis=0) * np.mean(labels == name) for name in np.unique(labels))
     total = features.var(axis=0)
     return np.divide(total - within, total, out=np.zeros_like(total), where=total > 0)

@@ -9,9 +9,10 @@ import pandas as pd
 from bearing_core.arrays import Floats, Ints
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment, Outcome
-from bearing_core.models import Method
+from bearing_core.models import BASELINE, Method
 
 RANGE = (5, 95)
+FEWEST_DRAWS = 10  # for a range from the 5th percentile to mean anything
 SCORES = ("accuracy", "low", "high", "draws", "fit_ms", "predict_ms")
 
 Cell = tuple[Method, int]  # with a number of shots
@@ -91,11 +92,38 @@ class Comparison:
         rows, methods = [], [method for method, count in self.outcomes if count == shots]
         for position, first in enumerate(methods):
             for second in methods[position + 1 :]:
-                paired = zip(self.accuracies(first, shots), self.accuracies(second, shots), strict=False)
-                lead = np.round([ours - theirs for ours, theirs in paired], 9)
+                lead = self._lead(first, second, shots)
                 shares = (100 * np.mean(result) for result in (lead > 0, lead == 0, lead < 0))
                 rows.append((first.title, second.title, *shares, lead.mean(), *np.percentile(lead, RANGE)))
         return pd.DataFrame(rows, columns=["first", "second", "won", "tied", "lost", "lead", "low", "high"])
+
+    def _lead(self, first: Method, second: Method, shots: int) -> Floats:
+        """In points, for each draw that both have reached. Rounded, so that as many mistakes are a tie."""
+        paired = zip(self.accuracies(first, shots), self.accuracies(second, shots), strict=False)
+        return np.round([ours - theirs for ours, theirs in paired], 9)
+
+    def winner(self, shots: int) -> str:
+        """In words: whether the best mean reliably beats every other method, and how it stands to the baseline."""
+        methods = [method for method, count in self.outcomes if count == shots]
+        if len(methods) < 2:
+            return ""
+        best, *rest = sorted(methods, key=lambda method: -self.accuracy(method, shots))
+        leads = {rival: self._lead(best, rival, shots) for rival in rest}
+        if min(map(len, leads.values())) < FEWEST_DRAWS:
+            return f"Fewer than {FEWEST_DRAWS} draws cannot tell who won."
+        close = [rival for rival, lead in leads.items() if np.percentile(lead, RANGE[0]) <= 0]
+        rival = (close or rest)[0]
+        lead = leads[rival]
+        margin = f"{lead.mean():.1f} points on average, and is ahead in {np.sum(lead > 0)} of {len(lead)} draws"
+        sentence = (
+            f"The draws cannot tell {best.title} from {rival.title}: the first leads by {margin}."
+            if close
+            else f"{best.title} wins: it leads the next best, {rival.title}, by {margin}."
+        )
+        if BASELINE in leads and rival != BASELINE:
+            beats = "does not reliably beat" if BASELINE in close else "beats"
+            sentence += f" It {beats} the baseline, which it leads by {leads[BASELINE].mean():.1f} points."
+        return sentence
 
     def shots_needed(self, method: Method | str, target: float) -> int | None:
         """The fewest shots, of those tried, whose mean accuracy reaches `target`."""
@@ -104,11 +132,11 @@ class Comparison:
 
 
 def per_class(classes: tuple[str, ...], outcomes: dict[str, Outcome]) -> pd.DataFrame:
-    """One draw as the papers print it: windows tested, then each method's misses and accuracy, then the total."""
+    """One draw as the papers print it: each tested class's windows, each method's misses and accuracy, the total."""
     tested = next(iter(outcomes.values())).confusion.sum(axis=1)
     table: dict[str, list] = {"Class": [*classes, "All classes"], "Tested": [*tested, tested.sum()]}
     for title, outcome in outcomes.items():
         missed = tested - np.diag(outcome.confusion)
         table[f"{title} missed"] = [*missed, missed.sum()]
         table[f"{title} %"] = [*outcome.class_accuracy, outcome.accuracy]
-    return pd.DataFrame(table)
+    return pd.DataFrame(table)[np.append(tested > 0, True)]

@@ -3,7 +3,7 @@
 Every method has a stateless step, computed once per window, and fitted steps, which see the knowledge base alone.
 """
 
-from bearing_core.models.method import BASELINE, FIRST_PAPER, LOUDNESS, METHODS, Method, Model, make_model
+from bearing_core.models.method import BASELINE, FIRST_PAPER, LOUDNESS, METHODS, Method, Model, make_model, own_methods
 from bearing_core.models.parts import MethodError
 from bearing_core.models.registry import (
     CLASSIFIERS,
@@ -26,6 +26,7 @@ __all__ = [
     "MethodError",
     "Model",
     "make_model",
+    "own_methods",
     "register_classifier",
     "register_features",
     "register_method",

@@ -237,6 +237,12 @@ class _Methods(Mapping[str, Method]):
         return sum(1 for _ in self)
 
 
+def own_methods(features: str = "box") -> list[Method]:
+    """Users' whole methods, and their classifiers on `features`. Pages show these from the start."""
+    load_installed()
+    return [Method.of(features, name) for name, row in CLASSIFIERS.items() if row.own]
+
+
 METHODS = _Methods()
 LOUDNESS = Method.of("rms", "gra")  # how much of a task needs nothing but a level meter
 BASELINE = Method.of("log-spectrum", "knn")  # the one to beat

@@ -28,8 +28,10 @@ def blamed_on(title: str) -> Iterator[None]:
     """Whatever a method's own code raises becomes a message that names the method."""
     try:
         yield
-    except InputError:
+    except MethodError:
         raise
+    except InputError as error:
+        raise MethodError(f"{title}: {error}") from None
     except Exception as error:
         raise MethodError(f"{title} failed with {type(error).__name__}: {error}") from error
 

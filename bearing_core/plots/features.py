@@ -13,6 +13,7 @@ from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, band, class_rows
 
 SIDE_LEGEND = {"orientation": "v", "x": 1.01, "y": 1, "itemsizing": "constant"}
 MOST_COLUMNS = 40
+MOST_NAMED = 32  # features along an axis
 MOST_DOTS = 6000  # a browser draws more too slowly, so a larger map is thinned evenly
 
 
@@ -60,18 +61,19 @@ def class_curves(
 ) -> go.Figure:
     """Each class's mean over the features, in a band of one standard deviation; or, with `each`, every row's curve."""
     traces: list[dict[str, Any]] = []
-    positions = np.arange(len(names))
+    positions, step = np.arange(len(names)), -(-len(names) // MOST_NAMED)
+    mode = "lines+markers" if step == 1 else "lines"
     for name, colour, members in class_rows(labels, colours):
         rows = features[members]
         if each:
             across, values = np.tile([*positions, np.nan], len(rows)), np.column_stack([rows, rows[:, 0]]).ravel()
-            traces.append(line(across, values, name, colour, width=1.3, mode="lines+markers", marker={"size": 4}))
+            traces.append(line(across, values, name, colour, width=1.3, mode=mode, marker={"size": 4}))
             continue
         mean, spread = rows.mean(axis=0), rows.std(axis=0)
         whiskers: dict[str, Any] = {"error_y": {"array": spread}} if len(names) == 1 else {}
         traces.append(band(positions, mean - spread, mean + spread, colour, legendgroup=name))
-        traces.append(line(positions, mean, name, colour, mode="lines+markers", legendgroup=name, **whiskers))
-    ticks = {"tickvals": positions, "ticktext": list(names)}
+        traces.append(line(positions, mean, name, colour, mode=mode, legendgroup=name, **whiskers))
+    ticks = {"tickvals": positions[::step], "ticktext": [plain(name) for name in names[::step]]}
     return figure(traces, x="Feature", y=y, xaxis=ticks, height=430, legend=SIDE_LEGEND | {"tracegroupgap": 0})
 
 
@@ -142,5 +144,17 @@ def regions_figure(
 
 
 def separation_figure(shares: Floats, names: Sequence[str]) -> go.Figure:
-    bars = {"type": "bar", "x": list(names), "y": 100 * shares, "marker": {"color": ACCENT}, "texttemplate": "%{y:.1f}"}
-    return figure([bars], x="Feature", y="Variance that lies between classes (%)", yaxis={"range": [0, 100]})
+    """Of many features, only those that separate best."""
+    shown = np.sort(np.argsort(-shares, kind="stable")[:MOST_NAMED])
+    bars = {
+        "type": "bar",
+        "x": [plain(names[at]) for at in shown],
+        "y": 100 * shares[shown],
+        "texttemplate": "%{y:.1f}",
+    }
+    return figure(
+        [bars | {"marker": {"color": ACCENT}}],
+        x="Feature" if len(shown) == len(names) else f"The best {len(shown)} of {len(names):,} features",
+        y="Variance that lies between classes (%)",
+        yaxis={"range": [0, 100]},
+    )

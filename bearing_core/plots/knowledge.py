@@ -54,7 +54,7 @@ def grades_figure(grades: Floats, classes: Sequence[str], colours: Mapping[str, 
     }
     return figure(
         [bars],
-        x="Grade (1 is a perfect match)",
+        x="Grade (0 to 1)",
         xaxis={"range": [0, 1.16], "tickvals": [0, 0.25, 0.5, 0.75, 1]},
         yaxis={"type": "category", "autorange": "reversed"},
         height=90 + 24 * len(classes),

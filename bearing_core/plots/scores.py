@@ -56,7 +56,7 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
     bands, curves, table = [], [], comparison.table
     for method, colour in method_colours(comparison.methods).items():
         rows = table[(table["method"] == method.name) & (table["draws"] > 0)]
-        shots, title = rows["shots"], method.title
+        shots, title = rows["shots"], plain(method.title)
         bands.append(band(shots, _stretched(rows["low"]), _stretched(rows["high"]), colour, legendgroup=title))
         dots = {"mode": "lines+markers", "marker": {"size": 5}}
         curves.append(_curve(shots, rows["accuracy"], title, colour, legendgroup=title, **dots))
@@ -70,7 +70,7 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
     return figure(
         bands + curves,
         x="Shots per class",
-        y=f"{ACCURACY}, stretched towards 100",
+        y=ACCURACY,
         xaxis={"range": [first - 0.4, most_shots + 0.4], "dtick": 1},
         yaxis={"range": [-10, 0.2], "tickvals": _stretched(ticks), "ticktext": list(map(str, ticks))},
         hovermode="x unified",
@@ -84,7 +84,7 @@ def classes_figure(comparison: Comparison, shots: int, titles: Mapping[Method, s
     bars = [
         {
             "type": "bar",
-            "name": titles[method],
+            "name": plain(titles[method]),
             "x": classes,
             "y": comparison.class_accuracy(method, shots),
             "marker": {"color": colour},

@@ -130,6 +130,21 @@ def test_controls(settings: Settings, dataset: Dataset) -> None:
         )
 
 
+def ways_control(experiment: Experiment) -> int | None:
+    """How many classes each draw takes, or None for all."""
+    count, ways = len(experiment.split.classes), state.current().ways
+    chosen = st.selectbox(
+        "Classes per draw (ways)",
+        range(count, 1, -1),
+        format_func=lambda ways: f"All {count}" if ways == count else f"{ways}, taken at random",
+        help="In an N-way episode, each draw takes N of the classes at random, and tests only those.",
+        **bound(
+            "ways", min(ways or count, count), apply=lambda ways: state.change(ways=ways if ways < count else None)
+        ),
+    )
+    return chosen if chosen < count else None
+
+
 def draw_controls(settings: Settings) -> None:
     with st.expander("Draws and seed"):
         st.select_slider(

@@ -2,7 +2,7 @@
 
 import runpy
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -63,7 +63,7 @@ def open_page(title: str, lead: str) -> None:
 
 
 def open_lab(*heeded: str) -> Lab:
-    """Loads the data set, and draws the sidebar with the controls `heeded`: features, classifiers, test or draws."""
+    """Loads the data set, and draws the controls `heeded`: features, classifiers, test, ways or draws."""
     test = "test" in heeded
     settings = state.current()
     provenance = st.container()
@@ -86,10 +86,13 @@ def open_lab(*heeded: str) -> Lab:
         if test
         else Experiment(dataset, seed=settings.seed)
     )
+    if "ways" in heeded:
+        with st.sidebar:
+            experiment = replace(experiment, ways=controls.ways_control(experiment))
     _describe(provenance, experiment, test)
     colours = class_colours(dataset.classes)
     parts = class_colours([source.part for source in dataset.sources if source.part not in colours])
-    return Lab(settings, experiment, Output(dataset.simulated, colours | parts))
+    return Lab(settings, experiment, Output(dataset.simulated, colours | parts, experiment))
 
 
 def _dataset(settings: Settings) -> Dataset:

@@ -1,6 +1,7 @@
 """Charts and tables on a page. Whatever comes from the simulated rig says so on its face."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import count
@@ -10,10 +11,22 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from bearing_core.evaluation.experiment import Experiment
+from bearing_core.models import Method
 from bearing_core.plots.style import CONTRAST
 from bearing_core.tables import to_csv
 
 SIMULATED = "Simulated data"
+CHART_NAME = {
+    "dataset": "{:.40}",
+    "sensor": "sensor {:.20}",
+    "method": "{:.90}",
+    "test": "{}",
+    "disturbance": "{:.40}",
+    "ways": "{}-way",
+    "shots": "{}-shot",
+    "seed": "seed {}",
+}
 CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d"]}
 
 
@@ -41,15 +54,31 @@ class Span:
 class Output:
     simulated: bool = False
     colours: Mapping[str, str] = field(default_factory=dict)
+    experiment: Experiment | None = None
+    facts: dict[str, object] = field(default_factory=dict)  # for saved files, beyond what the experiment says
     _charts: count = field(default_factory=count, repr=False)
+
+    def note(self, methods: Sequence[Method], shots: Sequence[int], **facts: object) -> None:
+        """What the charts and tables that follow are of."""
+        counts = shots[0] if len(shots) == 1 else f"{shots[0]}-{shots[-1]}"
+        self.facts |= {"method": ",".join(method.name for method in methods), "shots": counts, **facts}
+
+    def _origin(self) -> dict[str, object]:
+        return (self.experiment.protocol if self.experiment else {}) | self.facts
+
+    def _chart_name(self) -> str:
+        origin = self._origin()
+        name = "_".join(form.format(origin[key]) for key, form in CHART_NAME.items() if origin.get(key, "") != "")
+        return re.sub(r"[^\w.]+", "-", name) or "chart"
 
     def chart(self, figure: go.Figure) -> None:
         if self.simulated:
             # A title keeps clear of the data, and stays with a picture that is saved or shown full screen.
             corner = {"x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "pad": {"b": 4}}
             figure.layout["title"] = {"text": SIMULATED, "font": {"color": CONTRAST, "size": 11}, **corner}
+        saving = {"toImageButtonOptions": {"format": "svg", "filename": self._chart_name()}}
         # A chart that is redrawn while results fill in needs a new key each time.
-        st.plotly_chart(figure, config=CHART_CONFIG, key=f"chart-{next(self._charts)}")
+        st.plotly_chart(figure, config=CHART_CONFIG | saving, key=f"chart-{next(self._charts)}")
 
     def table(self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1) -> None:
         """A short table as plain HTML, which draws faster than Streamlit's and reads no cell as Markdown."""
@@ -68,9 +97,11 @@ class Output:
     def csv(self, table: pd.DataFrame, name: str, label: str = "Download CSV") -> None:
         """The file is made when the button is pressed. Its byte-order mark tells Excel that it is UTF-8."""
         simulated = self.simulated
+        origin = self._origin() | ({"data": "simulated"} if simulated else {})
+        missing = {name: value for name, value in origin.items() if name not in table}
         st.download_button(
             label,
-            lambda: to_csv(table.assign(data="simulated") if simulated else table).encode("utf-8-sig"),
+            lambda: to_csv(table.assign(**missing)).encode("utf-8-sig"),
             f"{name}{'-simulated' * simulated}.csv",
             "text/csv",
             key=f"csv-{name}",

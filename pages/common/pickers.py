@@ -25,6 +25,20 @@ def runnable(lab: Lab, methods: list[Method]) -> list[Method]:
     return [method for method in methods if not lab.experiment.why_not(method)]
 
 
+def shown_features(lab: Lab, method: Method) -> Floats | None:
+    """The stateless features of every window. If there are none to show, the page says why."""
+    title = as_typed(method.feature_set.title)
+    if not method.feature_set.stateless:
+        st.info(f"{title} has no features to show here: all its steps are fitted to the shots of each draw.")
+        return None
+    with st.spinner("Measuring every window"):
+        features = lab.experiment.features(method)
+    if not np.isfinite(features).all():
+        st.info(f"{title} gives missing or infinite values for some windows, so its features cannot be shown.")
+        return None
+    return features
+
+
 def pick_window(lab: Lab) -> tuple[str, Floats]:
     classes, labels = lab.dataset.classes, lab.dataset.labels
     left, right = st.columns(2)

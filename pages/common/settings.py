@@ -10,11 +10,13 @@ from bearing_core.evaluation.comparison import FOUR_CLASSIFIERS
 from bearing_core.evaluation.disturbances import NOISES, SIDES, Disturbance
 from bearing_core.evaluation.lessons import LESSONS
 from bearing_core.evaluation.splits import TESTS
-from bearing_core.models import CLASSIFIERS, FEATURES, METHODS, RECOMMENDED
+from bearing_core.models import CLASSIFIERS, FEATURES, METHODS, RECOMMENDED, own_methods
 
 OWN, FOLDER = "own", "folder"  # a visitor's uploads, and the folder that the host offers
 WINDOWS = (256, 512, 1024, 2048, 4096, 6000, 8192, 16384)
 MAX_SHOTS, MAX_DRAWS, MAX_SEED, MAX_METHODS = 20, 200, 999_999, 7
+MAX_WAYS = 1000
+_ADDED = own_methods()[:2]  # a plug-in's methods are shown from the start
 SNR_RANGE, GAIN_RANGE = (-20, 40), (0.01, 100.0)
 
 
@@ -30,9 +32,14 @@ class Settings:
     window: int | None = None
     features: str = "box"
     classifier: str = "agra"
-    classifiers: tuple[str, ...] = (*FOUR_CLASSIFIERS, RECOMMENDED)
-    methods: tuple[str, ...] = (*(f"box:{name}" for name in FOUR_CLASSIFIERS), RECOMMENDED)
+    classifiers: tuple[str, ...] = (*FOUR_CLASSIFIERS, RECOMMENDED, *(each.classifier.name for each in _ADDED))
+    methods: tuple[str, ...] = (
+        *(f"box:{name}" for name in FOUR_CLASSIFIERS),
+        RECOMMENDED,
+        *(each.name for each in _ADDED),
+    )
     shots: int = 3
+    ways: int | None = None
     draws: int = 30
     draw: int = 1
     seed: int = 0
@@ -63,8 +70,7 @@ def _spelled(value: object) -> str:
 
 
 def _one_of(choices: Collection[Any]) -> Callable[[str], Any]:
-    spellings = {_spelled(choice).lower(): choice for choice in choices}
-    return lambda text: spellings[text.strip().lower()]
+    return lambda text: {_spelled(choice).lower(): choice for choice in choices}[text.strip().lower()]
 
 
 def _some_of(choices: Collection[str], most: int) -> Callable[[str], tuple[str, ...]]:
@@ -110,9 +116,10 @@ PARSERS: dict[str, Callable[[str], Any]] = {
     "window": _within(min(WINDOWS), max(WINDOWS), int),
     "features": _one_of(FEATURES),
     "classifier": _one_of(CLASSIFIERS),
-    "classifiers": _some_of(CLASSIFIERS, len(CLASSIFIERS)),
+    "classifiers": lambda text: _some_of(CLASSIFIERS, len(CLASSIFIERS))(text),
     "methods": _some_of(METHODS, MAX_METHODS),
     "shots": _within(1, MAX_SHOTS, int),
+    "ways": _within(2, MAX_WAYS, int),
     "draws": _within(1, MAX_DRAWS, int),
     "draw": _within(1, MAX_SEED, int),
     "seed": _within(0, MAX_SEED, int),

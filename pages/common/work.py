@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 import streamlit as st
 
+from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment, Outcome
 from bearing_core.evaluation.scores import Cell, Comparison
 from bearing_core.models import Method
+from pages.common.text import as_typed
 
 # One visitor's draws run at a time, so that however many are waiting, a page that only draws itself finds the
 # processor nearly free.
@@ -25,6 +27,7 @@ class _Queue:
 
     def __init__(self, experiment: Experiment, cells: list[Cell], draws: int, into: dict[Cell, list[Outcome]]) -> None:
         self.experiment, self.into, self.spent = experiment, into, 0.0
+        self.failures: dict[Cell, InputError] = {}
         self.waiting = [(cell, number) for number in reversed(range(draws)) for cell in reversed(cells)]
         while self.waiting and experiment.knows(*self.waiting[-1][0], self.waiting[-1][1]):
             self.advance()
@@ -32,7 +35,11 @@ class _Queue:
     def advance(self) -> None:
         cell, number = self.waiting.pop()
         started = time.thread_time()
-        self.into[cell].append(self.experiment.outcome(*cell, number))
+        try:
+            self.into[cell].append(self.experiment.outcome(*cell, number))
+        except InputError as error:
+            self.failures[cell], self.into[cell] = error, []
+            self.waiting = [task for task in self.waiting if task[0] != cell]
         self.spent += time.thread_time() - started
 
 
@@ -50,15 +57,23 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
     total = draws * sum(map(len, outcomes))
     for _ in _frames(queues):
         comparisons = [
-            Comparison(experiment, {cell: list(done) for cell, done in into.items() if done})
+            Comparison(
+                experiment,
+                {cell: list(done) for cell, done in into.items() if done},
+                {cell: error for q in queues if q.into is into for cell, error in q.failures.items()},
+            )
             for (experiment, _), into in zip(jobs, outcomes, strict=True)
         ]
+        scored = any(comparison.outcomes for comparison in comparisons)
         with place.container():
-            show(*comparisons)
+            if scored:
+                show(*comparisons)
+            for message in dict.fromkeys(str(error) for queue in queues for error in queue.failures.values()):
+                st.warning(as_typed(message), icon=":material/warning:")
         left = sum(len(queue.waiting) for queue in queues)
         if not left:
             status.empty()
-            return comparisons
+            return comparisons if scored else None
         status.progress(1 - left / total, f"Filling in: {total - left:,} of {total:,} draws")
     with status.container(horizontal=True, vertical_alignment="center"):
         st.info(

@@ -22,7 +22,7 @@ from bearing_core.data.user.files import OwnFile, is_recording, open_entry, unde
 from bearing_core.data.user.folders import own_dataset
 from bearing_core.data.user.table import Details, is_table, match_rows, read_details
 from bearing_core.diagnosis.files import FileDiagnosis
-from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+from bearing_core.diagnosis.knowledge_base import KnowledgeBase, MissingMethod
 from bearing_core.errors import InputError
 from pages.uploads.cleanup import close_when_abandoned
 from pages.uploads.limits import LimitReached, bytes_of, check_limits, visitor_limit
@@ -77,6 +77,7 @@ class Visitor:
         self.dataset_problem: str | None = None
         self.base: KnowledgeBase | None = None
         self.previous_base: KnowledgeBase | None = None
+        self.unopened: tuple[str, np.ndarray] | None = None  # a knowledge-base file that waits for another method
         self.findings: WeakKeyDictionary[OwnFile, FileDiagnosis] = WeakKeyDictionary()
         self.turns: defaultdict[str, int] = defaultdict(int)  # per uploader
         self.refusals: dict[str, list[str]] = {}  # per uploader
@@ -92,6 +93,8 @@ class Visitor:
                 yield upload.file.recording.samples
         if self.dataset:
             yield from (source.read().samples for source in self.dataset.sources)
+        if self.unopened:
+            yield self.unopened[1]
         for base in filter(None, (self.base, self.previous_base)):
             yield from (shot.samples for shot in base.shots)
 
@@ -191,10 +194,21 @@ class Visitor:
         self.previous_base, self.base, self.findings = self.base, base, WeakKeyDictionary()
         return []
 
-    def open_base(self, uploads: Iterable[tuple[str, bytes]]) -> list[str]:
+    def open_base(self, uploads: Iterable[tuple[str, bytes]], method: str | None = None) -> list[str]:
         ((name, content),) = uploads
+        self.unopened = None
+
+        def opened() -> KnowledgeBase:
+            try:
+                return KnowledgeBase.from_bytes(content, name=name, limit=visitor_limit(), method=method).fitted()
+            except InputError as error:
+                if method or isinstance(error, MissingMethod):
+                    self.claim(name, [kept := np.frombuffer(content, np.uint8)])
+                    self.unopened = name, kept
+                raise
+
         with _UNPACKING:
-            return self.change(lambda: KnowledgeBase.from_bytes(content, name=name, limit=visitor_limit()).fitted())
+            return self.change(opened)
 
 
 def _entries(uploads: Iterable[tuple[str, bytes]], refusals: list[str]) -> Iterator[ListedFile]:

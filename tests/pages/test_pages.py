@@ -37,6 +37,7 @@ SENSIBLE = {
     "methods": ["", "rhythm", "rms:gra"],
     "shots": ["1", "20"],
     "draw": ["999999"],
+    "ways": ["2", "5", "1000"],
     "seed": ["7"],
     "test": list(TESTS),
     "noise": ["white", "pink"],
@@ -149,7 +150,7 @@ def test_the_exported_python_and_command_give_the_pages_numbers(address):
         [sys.executable, "-c", f"{python}\nprint(result.table.to_json(orient='records', double_precision=15))"],
         [*BEARING_LAB, *shlex.split(command)[1:], "--json"],
     )
-    assert len(shown) == 5
+    assert len(shown) == 6
     for words in runs:
         printed = subprocess.run(words, capture_output=True, text=True, check=True).stdout
         rows = json.loads(printed[printed.index("[") :])

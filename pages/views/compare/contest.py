@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +12,13 @@ import streamlit as st
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Outcome
 from bearing_core.evaluation.scores import Comparison, per_class
-from bearing_core.models import Method
+from bearing_core.models import BASELINE, Method
 from bearing_core.plots.scores import confusion_figure, convergence_figure, method_colours
 from pages.common.frame import Lab
 from pages.common.output import Span
 from pages.common.pickers import kept, runnable
 from pages.common.takeaway import take_away
-from pages.common.text import counted
+from pages.common.text import as_typed, counted
 from pages.common.work import fill_in_one
 
 PATIENCE_SECONDS = 0.08
@@ -31,9 +32,11 @@ class Contest:
 
     @classmethod
     def of(cls, lab: Lab, shots: int) -> "Contest":
-        methods = runnable(lab, [Method.of(lab.settings.features, name) for name in lab.settings.classifiers])
-        if not methods:
+        chosen = runnable(lab, [Method.of(lab.settings.features, name) for name in lab.settings.classifiers])
+        if not chosen:
             raise InputError("Choose at least one classifier in the sidebar.")
+        methods = list(dict.fromkeys([*chosen, BASELINE]))
+        lab.show.note(methods, [shots])
         return cls(lab, methods, shots)
 
     def fill_in(self, show: Callable[[Comparison], None], methods: list[Method] | None = None) -> Comparison | None:
@@ -41,7 +44,7 @@ class Contest:
 
 
 def _short(method: Method) -> str:
-    return method.classifier.title
+    return "Baseline" if method == BASELINE else method.classifier.title
 
 
 def accuracy(contest: Contest) -> None:
@@ -49,32 +52,41 @@ def accuracy(contest: Contest) -> None:
     summary = st.container()
     st.subheader(f"Draw {number}, class by class, with {counted(contest.shots, 'shot')}", anchor=False)
     place = st.empty()
-    this_draw: dict[str, Outcome] = {}
+    this_draw: dict[Method, Outcome] = {}
     drawn_at = time.monotonic()
     for method in contest.methods:
-        this_draw[_short(method)] = lab.experiment.outcome(method, contest.shots, number - 1)
-        if method == contest.methods[-1] or time.monotonic() - drawn_at > PATIENCE_SECONDS:
-            table = per_class(lab.experiment.split.classes, this_draw)
+        with suppress(InputError):  # the summary gives its message
+            this_draw[method] = lab.experiment.outcome(method, contest.shots, number - 1)
+        if this_draw and (method == contest.methods[-1] or time.monotonic() - drawn_at > PATIENCE_SECONDS):
+            table = per_class(lab.experiment.split.classes, {_short(each): this_draw[each] for each in this_draw})
             with place:
                 lab.show.table(table, caption="The last row's accuracy is the mean over classes.")
             drawn_at = time.monotonic()
-    lab.show.csv(table.assign(shots=contest.shots, draw=number, experiment=str(lab.experiment)), "per-class")
+    if this_draw:
+        lab.show.csv(table.assign(draw=number), "per-class")
     with summary:
         whole = contest.fill_in(lambda comparison: _summary(contest, comparison, this_draw))
     take_away(lab, whole, "comparison")
 
 
-def _summary(contest: Contest, comparison: Comparison, this_draw: dict[str, Outcome]) -> None:
-    scores = dict(zip(comparison.methods, comparison.table.itertuples(), strict=True))
-    floor = min(90, 10 * int(comparison.table["low"].min() // 10))
+def _summary(contest: Contest, comparison: Comparison, this_draw: dict[Method, Outcome]) -> None:
+    table, settings = comparison.table, contest.lab.settings
+    whole = table["draws"].sum() == settings.draws * (len(contest.methods) - len(comparison.failures))
+    st.markdown(as_typed(comparison.winner(contest.shots)) if whole else "The draws are filling in.")
+    scores = dict(zip(comparison.methods, table.itertuples(), strict=False))
+    floor = min(90, 10 * int(table["low"].min() // 10))
     rows = []
     for method, colour in method_colours(contest.methods).items():
-        row = {"Method": method.title, f"Draw {contest.lab.settings.draw} (%)": this_draw[_short(method)].accuracy}
+        row = {
+            "Method": method.title + (" (baseline to beat)" if method == BASELINE else ""),
+            f"Draw {settings.draw} (%)": this_draw[method].accuracy if method in this_draw else np.nan,
+        }
         if score := scores.get(method):
             row |= {
                 "Mean (%)": score.accuracy,
                 "5–95 % range": f"{score.low:.1f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{score.high:.1f}",
                 f"From {floor} to 100 %": Span(score.low, score.accuracy, score.high, floor, colour),
+                "Macro-F1 (%)": score.macro_f1,
                 "Draws": str(score.draws),
                 "Fit (ms)": score.fit_ms,
                 "Predict (ms)": score.predict_ms,
@@ -101,6 +113,7 @@ def confusion(contest: Contest) -> None:
     lab, methods = contest.lab, {_short(method): method for method in contest.methods}
     title = st.segmented_control("Classifier", methods, required=True, **kept("confused", methods, next(iter(methods))))
     method, classes = methods[title], lab.experiment.split.classes
+    lab.show.note([method], [contest.shots])
     st.markdown("Of each class's test windows over all draws, the per cent that got each name. The diagonal is right.")
     whole = contest.fill_in(
         lambda so_far: lab.show.chart(confusion_figure(so_far.confusion(method, contest.shots), classes)), [method]
@@ -114,7 +127,9 @@ def confusion(contest: Contest) -> None:
 def swarm(contest: Contest) -> None:
     lab = contest.lab
     draw = lab.experiment.split.draw(contest.shots, seed=lab.settings.seed, number=lab.settings.draw - 1)[0]
-    model = lab.experiment.trial(Method.of(lab.settings.features, "pso-lssvm")).fit(draw).classifier
+    method = Method.of(lab.settings.features, "pso-lssvm")
+    lab.show.note([method], [contest.shots])
+    model = lab.experiment.trial(method).fit(draw).classifier
     found = f"γ = {model.gamma_:.3g} and σ² = {model.sigma2_:.3g}"
     if not model.tuned_:
         st.info(

@@ -36,6 +36,16 @@ def change(make: Callable[[], KnowledgeBase | None]) -> None:
 def open_saved(label: str) -> None:
     about = f"A {SUFFIX} file, saved from this page or by `bearing-lab learn`."
     uploader(label, "base", this_visitor().open_base, many=False, help=about)
+    if this_visitor().unopened:
+        method = st.selectbox("Open it with", METHODS, format_func=lambda name: METHODS[name].title, key="open-method")
+        st.button("Open", key="open-with", on_click=_open_with, args=(method,))
+
+
+def _open_with(method: str) -> None:
+    with (visitor := this_visitor()).lock:
+        if visitor.unopened:
+            name, content = visitor.unopened
+            visitor.refusals["base"] = visitor.open_base([(name, content.tobytes())], method)
 
 
 def describe(base: KnowledgeBase) -> None:

@@ -1,5 +1,7 @@
 """The chosen features of every window: by class, as a map, and as a table."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 from sklearn.preprocessing import StandardScaler
@@ -11,22 +13,31 @@ from bearing_core.models import FEATURES, METHODS, RECOMMENDED, Method
 from bearing_core.plots.features import class_curves, class_map, separation_figure
 from bearing_core.plots.fingerprint import signatures_figure
 from pages.common.frame import Lab
+from pages.common.pickers import shown_features
+from pages.common.text import as_typed
 
 
-def _measured(lab: Lab) -> tuple[Floats, list[str]]:
-    method = Method.of(lab.settings.features, "gra")
-    if method.feature_set.fitted:
-        st.caption("These are the features before kernel PCA, which the Fusion tab shows.")
-    with st.spinner("Measuring every window"):
-        return lab.experiment.features(method), lab.experiment.feature_names(method)
+def _of_chosen_features(view: Callable[[Lab, Floats, list[str]], None]) -> Callable[[Lab], None]:
+    """Gives a view every window's features and their names, if there are any to show."""
+
+    def show(lab: Lab) -> None:
+        method = Method.of(lab.settings.features, "gra")
+        if (features := shown_features(lab, method)) is None:
+            return
+        if method.feature_set.fitted:
+            st.caption("These are the features before the steps that are fitted to the shots, such as kernel PCA.")
+        lab.show.facts["method"] = lab.settings.features
+        view(lab, features, lab.experiment.feature_names(method))
+
+    return show
 
 
 def _labels(lab: Lab) -> list[str]:
     return lab.dataset.labels.tolist()
 
 
-def by_class(lab: Lab) -> None:
-    features, names = _measured(lab)
+@_of_chosen_features
+def by_class(lab: Lab, features: Floats, names: list[str]) -> None:
     st.markdown("Each class's mean, with one standard deviation around it. Where bands overlap, one shot can mislead.")
     row = FEATURES[lab.settings.features]
     relative = st.toggle("Measure each feature from its overall mean, in standard deviations", row.mixed_units)
@@ -42,8 +53,9 @@ def by_class(lab: Lab) -> None:
     )
 
 
-def feature_map(lab: Lab) -> None:
-    points, shares = principal_components(_measured(lab)[0])
+@_of_chosen_features
+def feature_map(lab: Lab, features: Floats, names: list[str]) -> None:
+    points, shares = principal_components(features)
     st.markdown(
         "One dot per window, flattened to the two directions that vary most. Tight, separate clouds need few shots."
     )
@@ -51,12 +63,12 @@ def feature_map(lab: Lab) -> None:
     lab.show.chart(class_map(points, _labels(lab), lab.show.colours, x=x, y=y))
 
 
-def separating(lab: Lab) -> None:
-    features, names = _measured(lab)
+@_of_chosen_features
+def separating(lab: Lab, features: Floats, names: list[str]) -> None:
     shares = separation(features, lab.dataset.labels)
     st.markdown(
-        f"**{names[shares.argmax()]}** parts the classes best: {shares.max():.1%} of its variance lies between them, "
-        "and the rest is the scatter within each class."
+        f"**{as_typed(names[shares.argmax()])}** separates the classes best: {shares.max():.1%} of its variance lies "
+        "between them, and the rest is the scatter within each class."
     )
     lab.show.chart(separation_figure(shares, names))
 
@@ -71,8 +83,8 @@ def spectra(lab: Lab) -> None:
     lab.show.chart(signatures_figure(model, lab.show.colours))
 
 
-def feature_table(lab: Lab) -> None:
-    features, names = _measured(lab)
+@_of_chosen_features
+def feature_table(lab: Lab, features: Floats, names: list[str]) -> None:
     split, sources = lab.experiment.split, lab.experiment.sources
     about = {
         "class": _labels(lab),

@@ -16,7 +16,7 @@ from bearing_core.plots.scores import curves_figure, luck_figure, method_colours
 from pages.common import controls
 from pages.common.frame import Lab
 from pages.common.glossary import classifier_words, listed
-from pages.common.pickers import kept, runnable
+from pages.common.pickers import kept, runnable, shown_features
 from pages.common.settings import MAX_METHODS
 from pages.common.state import bound
 from pages.common.takeaway import take_away
@@ -44,6 +44,7 @@ def _all_shots(lab: Lab) -> range:
 
 def curves(lab: Lab) -> None:
     methods, shots = _pick_methods(lab), _all_shots(lab)
+    lab.show.note(methods, shots)
     with st.spinner("Reading the envelopes"):
         zero = zero_shots(lab.experiment)
 
@@ -52,7 +53,8 @@ def curves(lab: Lab) -> None:
 
     chart = st.container()
     st.caption(
-        "Each band holds nine draws in ten. All methods get the same draws, and each further shot is added to them."
+        "Each band holds nine draws in ten. All methods get the same draws, and each further shot is added to them. "
+        "The accuracy axis has a square-root scale, which spreads out the values near 100 %."
     )
     if zero:
         st.caption(
@@ -66,11 +68,13 @@ def curves(lab: Lab) -> None:
 
 def luck(lab: Lab) -> None:
     method = Method.of(lab.settings.features, controls.classifier_control(lab.experiment))
+    lab.show.note([method], [1])
 
     def show(so_far: Comparison) -> None:
         accuracies = so_far.accuracies(method, 1)
         st.markdown(
-            f"With one shot per class, {method.title} scores anywhere from **{accuracies.min():.1f}** to "
+            f"With one shot per class, {as_typed(method.title)} scores anywhere from "
+            f"**{accuracies.min():.1f}** to "
             f"**{accuracies.max():.1f} %** over {counted(len(accuracies), 'draw')}. Only the choice of windows differs."
         )
         lab.show.chart(luck_figure(accuracies, method_colours([method])[method]))
@@ -98,6 +102,9 @@ def regions_map(lab: Lab) -> None:
         shots = controls.shots_slider(experiment)
         controls.redraw_button()
         method = Method.of(lab.settings.features, controls.classifier_control(experiment, whole=False))
+    if shown_features(lab, method) is None:
+        return
+    lab.show.note([method], [shots])
     draw = split.draw(shots, seed=experiment.seed, number=lab.settings.draw - 1)[0]
     # Both sides are flattened together, so that the map holds still while the shots change.
     everything = principal_components(
@@ -118,6 +125,7 @@ def class_needs(lab: Lab) -> None:
         target = st.slider("Accuracy to reach", 50, 100, format="%d %%", **kept("target", range(50, 101), 95))
         method = Method.of(lab.settings.features, controls.classifier_control(lab.experiment))
     shots, classes = _all_shots(lab), lab.experiment.split.classes
+    lab.show.note([method], shots)
 
     def show(so_far: Comparison) -> None:
         done = [count for _, count in so_far.outcomes]
@@ -126,7 +134,8 @@ def class_needs(lab: Lab) -> None:
         reach = f"reaches {target} % with **{counted(needed, 'shot')}**" if needed else f"does **not** reach {target} %"
         short = [name for name, accuracy in zip(classes, by_class[:, 0], strict=True) if accuracy < target]
         st.markdown(
-            f"On average over the classes, {method.title} {reach}{'' if needed else f' within {done[-1]} shots'}. "
+            f"On average over the classes, {as_typed(method.title)} "
+            f"{reach}{'' if needed else f' within {done[-1]} shots'}. "
             + (
                 f"At one shot these fall short: {as_typed(', '.join(short))}."
                 if short
@@ -135,12 +144,14 @@ def class_needs(lab: Lab) -> None:
         )
         shown = [count for count in done if count in (*CHARTED_SHOTS, done[-1])]
         lab.show.chart(
-            percent_grid(by_class[:, np.array(shown) - 1], shown, classes, x="Shots per class (accuracy in %)")
+            percent_grid(
+                by_class[:, [done.index(count) for count in shown]], shown, classes, x="Shots per class (accuracy in %)"
+            )
         )
 
     whole = fill_in_one(lab.experiment, [method], shots, lab.settings.draws, show)
     if whole:
-        accuracies = {f"{count} shots": whole.class_accuracy(method, count) for count in shots}
+        accuracies = {f"{count} shots": whole.class_accuracy(method, count) for _, count in whole.outcomes}
         lab.show.csv(
             pd.DataFrame({"class": classes, **accuracies}), "classes-by-shots", "Download every number of shots"
         )
@@ -150,6 +161,7 @@ def class_needs(lab: Lab) -> None:
 def grid(lab: Lab) -> None:
     methods = _pick_methods(lab)
     shots = controls.shots_slider(lab.experiment)
+    lab.show.note(methods, [shots], test="every test")
     with st.spinner("Reading the other recordings"):
         experiments, unavailable = overview(lab.dataset, shots=shots, seed=lab.settings.seed)
     jobs = [

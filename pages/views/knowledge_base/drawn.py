@@ -1,7 +1,7 @@
 """One knowledge base: which windows were drawn, and what is stored of them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, singledispatch
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,15 @@ from sklearn.metrics import recall_score
 from sklearn.preprocessing import StandardScaler
 
 from bearing_core.arrays import Floats, Ints
+from bearing_core.classifiers.fingerprint.classifier import Fingerprint
 from bearing_core.evaluation.draws import Draw
-from bearing_core.models import RECOMMENDED, Method, Model
+from bearing_core.models import Method, Model
 from bearing_core.plots.features import class_curves
 from bearing_core.plots.fingerprint import signatures_figure
 from bearing_core.plots.knowledge import drawn_figure
+from bearing_core.plots.style import plain
 from pages.common.frame import Lab
+from pages.common.pickers import shown_features
 from pages.common.text import as_typed, counted
 
 
@@ -74,22 +77,31 @@ def drawn_windows(drawn: Drawn) -> None:
     lab, draw, truth = drawn.lab, drawn.draw, drawn.names[drawn.draw.queries]
     accuracy = 100 * recall_score(truth, drawn.predicted, labels=np.unique(truth), average="macro")
     st.markdown(
-        f"From these {counted(len(draw.references), 'shot')} of draw {lab.settings.draw}, {as_typed(drawn.method.title)} "
-        f"scores **{accuracy:.1f} %**. It misses {len(drawn.missed):,} of {len(draw.queries):,} test windows."
+        f"From these {counted(len(draw.references), 'shot')} of draw {lab.settings.draw}, "
+        f"{as_typed(drawn.method.title)} scores **{accuracy:.1f} %**. "
+        f"It misses {len(drawn.missed):,} of {len(draw.queries):,} test windows."
     )
     lab.show.chart(drawn_figure(lab.experiment, draw, drawn.missed, lab.show.colours))
 
 
 def signatures(drawn: Drawn) -> None:
-    lab, method = drawn.lab, drawn.method
-    if method.name == RECOMMENDED:
-        st.markdown("The recommended method stores the shape of each class's spectrum, without its loudness.")
-        lab.show.chart(signatures_figure(drawn.model.named(lab.experiment.split.classes), lab.show.colours))
+    _stored(drawn.method.classifier.estimator, drawn)
+
+
+@singledispatch
+def _stored(classifier: Any, drawn: Drawn) -> None:
+    lab, method, references = drawn.lab, drawn.method, drawn.draw.references
+    if (every_window := shown_features(lab, method)) is None:
         return
     st.markdown("One line per shot. These numbers are all that the classifier knows about each class.")
-    references = drawn.draw.references
-    features, axis = lab.experiment.features(method)[references], f"{method.feature_set.title}: feature value"
+    features, axis = every_window[references], f"{plain(method.feature_set.title)}: feature value"
     if method.feature_set.mixed_units:
         features, axis = StandardScaler().fit_transform(features), "Standard deviations from the shots' mean"
     names = lab.experiment.feature_names(method)
     lab.show.chart(class_curves(features, drawn.names[references], names, lab.show.colours, y=axis, each=True))
+
+
+@_stored.register
+def _spectra(classifier: Fingerprint, drawn: Drawn) -> None:
+    st.markdown("The recommended method stores the shape of each class's spectrum, without its loudness.")
+    drawn.lab.show.chart(signatures_figure(drawn.opened()[0], drawn.lab.show.colours))

@@ -1,19 +1,25 @@
 """Why one test window got its class."""
 
+from functools import singledispatch
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bearing_core.classifiers import AGRA, GRA
-from bearing_core.models import RECOMMENDED, Method
+from bearing_core.classifiers.fingerprint.classifier import Fingerprint
+from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.plots.envelope import rhythm_figure
 from bearing_core.plots.fingerprint import why_caption, why_figure
 from bearing_core.plots.knowledge import grades_figure
-from pages.common.pickers import kept
+from pages.common.pickers import kept, shown_features
 from pages.common.text import as_typed
 from pages.views.knowledge_base.drawn import Drawn
 
 EXCERPT = 3
+MOST_COLUMNS = 16
 
 
 def _pick_query(drawn: Drawn) -> int:
@@ -34,15 +40,24 @@ def _pick_query(drawn: Drawn) -> int:
     return int(np.searchsorted(queries, right.selectbox("Test window", windows, format_func=title)))
 
 
-def _verdict(title: str, named: str, truth: str) -> None:
-    st.markdown(f"**{title}** says {as_typed(named)}: " + (":green[right]." if named == truth else ":red[wrong]."))
+def _verdict(drawn: Drawn, position: int, detail: str = "") -> None:
+    named, truth = drawn.predicted[position], drawn.names[drawn.draw.queries[position]]
+    judged = ":green[right]" if named == truth else ":red[wrong]"
+    st.markdown(f"**{as_typed(drawn.method.classifier.title)}{detail}** says {as_typed(named)}: {judged}.")
 
 
-def _grey_names(drawn: Drawn, count: int) -> list[str]:
-    method = Method.of(drawn.lab.settings.features, "gra")
-    if method.feature_set.fitted:
-        return [f"component {number + 1}" for number in range(count)]
-    return drawn.lab.experiment.feature_names(method)
+def _grades(drawn: Drawn, position: int) -> None:
+    model, show = drawn.model, drawn.lab.show
+    classes = [drawn.lab.experiment.split.classes[at] for at in model.classes]
+    show.chart(grades_figure(model.grades(drawn.queries[[position]])[0], classes, show.colours))
+
+
+def _weightiest(drawn: Drawn, weights: np.ndarray, most: int) -> tuple[np.ndarray, list[str]]:
+    """The positions and names of the features that weigh most, among those that reach the classifier."""
+    columns = np.sort(np.argsort(-weights, kind="stable")[:most])
+    if drawn.method.feature_set.fitted:
+        return columns, [f"component {number + 1}" for number in columns]
+    return columns, np.array(drawn.lab.experiment.feature_names(drawn.method))[columns].tolist()
 
 
 def _closest_of_each_class(grades: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -52,56 +67,76 @@ def _closest_of_each_class(grades: np.ndarray, classes: np.ndarray) -> np.ndarra
 
 
 def why(drawn: Drawn) -> None:
-    position = _pick_query(drawn)
-    truth, show = drawn.names[drawn.draw.queries[position]], drawn.lab.show
-    if not drawn.method.whole:
-        _grey(drawn, position, truth)
-        return
+    _account(drawn.model.classifier, drawn, _pick_query(drawn))
+
+
+@singledispatch
+def _account(classifier: Any, drawn: Drawn, position: int) -> None:
+    """A kind of classifier that can show its steps has a view of its own below. Any other shows its grades."""
+    _verdict(drawn, position)
+    if drawn.model.has_grades:
+        _grades(drawn, position)
+    lacks = "no steps behind its grades" if drawn.model.has_grades else "neither grades nor the steps to its answer"
+    st.info(f"{as_typed(drawn.method.title)} gives {lacks}. GRA, AGRA and the recommended method show every step.")
+
+
+@_account.register
+def _spectra(classifier: Fingerprint, drawn: Drawn, position: int) -> None:
     model, queries = drawn.opened()
-    query = queries[position : position + 1]
-    _verdict(drawn.method.title, model.predict(query)[0], truth)
+    explanation = model.explain(queries[position])
+    with _beside_grades(drawn, position):
+        drawn.lab.show.chart(why_figure(explanation, drawn.lab.show.colours))
+        st.caption(why_caption(explanation))
+
+
+@_account.register
+def _fault_frequencies(classifier: NearestRhythm, drawn: Drawn, position: int) -> None:
+    model, queries = drawn.opened()
+    with _beside_grades(drawn, position):
+        drawn.lab.show.chart(rhythm_figure(model, queries[position], colours=drawn.lab.show.colours))
+
+
+def _beside_grades(drawn: Drawn, position: int) -> DeltaGenerator:
+    _verdict(drawn, position)
     left, right = st.columns([3, 2])
-    with left:
-        if drawn.method.name == RECOMMENDED:
-            explanation = model.explain(query[0])
-            show.chart(why_figure(explanation, show.colours))
-            st.caption(why_caption(explanation))
-        else:
-            show.chart(rhythm_figure(model, query[0], colours=show.colours))
     with right:
-        show.chart(grades_figure(model.grades(query)[0], model.classes_.tolist(), show.colours))
+        _grades(drawn, position)
+    return left
 
 
-def _grey(drawn: Drawn, position: int, truth: str) -> None:
+@_account.register
+def _grey(classifier: GRA | AGRA, drawn: Drawn, position: int) -> None:
     show, steps = drawn.lab.show, {}
-    if drawn.classifier not in ("gra", "agra"):
-        st.caption(f"{drawn.method.title} gives no grades to look into, so here are GRA and AGRA on the same window.")
-    for column, classifier in zip(st.columns(2), ("gra", "agra"), strict=True):
-        model, queries = drawn.by(classifier).opened()
-        query = queries[position : position + 1]
-        steps[classifier.upper()] = explanation = model.explain(query)
+    both = [drawn] if drawn.method.own else [drawn.by("gra"), drawn.by("agra")]
+    for column, each in zip(st.columns(len(both)), both, strict=True):
+        model, queries = each.opened()
+        steps[each.method.classifier.title] = explanation = model.explain(queries[position])
         with column:
-            _verdict(f"{classifier.upper()}, with ρ = {explanation.rho:.3f},", model.predict(query)[0], truth)
-            show.chart(grades_figure(model.grades(query)[0], model.classes_.tolist(), show.colours))
+            _verdict(each, position, f", with ρ = {explanation.rho:.3f},")
+            _grades(each, position)
 
     closest = _closest_of_each_class(explanation.grades, model.reference_classes_)
-    rows = [[model.reference_classes_[at], *explanation.distances[at]] for at in closest]
-    rows += [[f"{name} weight", *step.weights] for name, step in steps.items()]
+    columns, names = _weightiest(drawn, explanation.weights, MOST_COLUMNS)
+    rows = [[model.reference_classes_[at], *explanation.distances[at, columns]] for at in closest]
+    rows += [[f"{name} weight", *step.weights[columns]] for name, step in steps.items()]
     show.table(
-        pd.DataFrame(rows, columns=["Distance to", *_grey_names(drawn, query.shape[1])]),
+        pd.DataFrame(rows, columns=["Distance to", *names]),
         digits=3,
         caption="How far the window is from each class's closest shot, feature by feature. GRA weighs the features "
-        "alike; AGRA gives more weight to those whose distances differ most between the shots.",
+        "alike; AGRA gives more weight to those whose distances differ most between the shots."
+        + (f" These are the {len(columns)} weightiest features." if len(columns) < queries.shape[1] else ""),
     )
 
 
 def by_hand(drawn: Drawn) -> None:
+    agra_drawn = drawn.by("agra")
+    if shown_features(drawn.lab, agra_drawn.method) is None:
+        return
     position, show = _pick_query(drawn), drawn.lab.show
-    whole, queries = drawn.by("agra").opened()
+    whole, queries = agra_drawn.opened()
     explanation = whole.explain(queries[position])
     rows = _closest_of_each_class(explanation.grades, whole.reference_classes_)[:EXCERPT]
-    columns = np.sort(np.argsort(-explanation.weights, kind="stable")[:EXCERPT])
-    names = np.array(_grey_names(drawn, queries.shape[1]))[columns].tolist()
+    columns, names = _weightiest(agra_drawn, explanation.weights, EXCERPT)
     classes = whole.reference_classes_[rows].tolist()
     # Rounded first, so that a pocket calculator gets the very same results.
     references, query = whole.references_[np.ix_(rows, columns)].round(3), queries[position, columns].round(3)

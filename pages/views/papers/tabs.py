@@ -9,7 +9,7 @@ import streamlit as st
 from bearing_core.data.public.recordings import to_download
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.scores import Cell, Comparison
-from bearing_core.models import METHODS, RECOMMENDED
+from bearing_core.models import METHODS, RECOMMENDED, own_methods
 from bearing_core.papers import PAPERS, tables
 from bearing_core.papers.checks import RULES
 from bearing_core.papers.study import FAILS, HOLDS, PARTLY, Paper, Plan, Rerun, Table
@@ -58,7 +58,7 @@ def exhibits(paper: Paper, settings: Settings) -> None:
         **kept(f"exhibit-{paper.name}", by_name, opening),
     )
     exhibit, plan = by_name[name], Plan(paper, seed=settings.seed)
-    show = Output(colours=class_colours(plan.experiment.dataset.classes))
+    show = Output(colours=class_colours(plan.experiment.dataset.classes), experiment=plan.experiment)
     st.subheader(exhibit.title, anchor=False)
 
     def draw(runs: list[Rerun]) -> None:
@@ -101,7 +101,7 @@ def beyond(settings: Settings) -> None:
         "This is the easiest test there is: the Few-shot page has harder ones."
     )
     papers, show = _downloaded(), Output()
-    rivals = [(paper.headline[0], METHODS[RECOMMENDED]) for paper in papers]
+    rivals = [(paper.headline[0], METHODS[RECOMMENDED], *own_methods()[:2]) for paper in papers]
     jobs = [
         Plan(paper, seed=settings.seed).job([(method, shots) for method in methods for shots in (1, 10)])
         for paper, methods in zip(papers, rivals, strict=True)
