@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from functools import lru_cache
 
 from bearing_core.data.recording import Recording
 from bearing_core.errors import InputError
@@ -44,6 +45,7 @@ _SPELLINGS = {
 }
 
 
+@lru_cache(1024)
 def _key(spelling: str) -> str:
     """One form for m/s², m/s^2, m/s/s, m·s⁻², M/SEC**2 and the like."""
     key = unicodedata.normalize("NFKC", spelling).casefold().replace("μ", "u").replace("−", "-")

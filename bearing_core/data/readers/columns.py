@@ -10,13 +10,16 @@ import numpy as np
 from bearing_core.data.readers.contents import Channel, FileContents, RawContents
 from bearing_core.data.readers.facts import Statements, in_rpm, nearest
 from bearing_core.data.readers.labels import Fact, split_unit
-from bearing_core.data.readers.roles import Role, direction, join_clock, role_of
+from bearing_core.data.readers.roles import Role, direction, join_clock, roles_of
 from bearing_core.data.readers.timing import Timing, read_timing
 from bearing_core.data.units import SPEED, TIME, normalise_unit
 from bearing_core.errors import InputError
 
 _RATES_AGREE = 2e-3
+_ROUGH_RATES_AGREE = 0.03
 _CLOCKS_AGREE = 1.05
+_STEADY = 0.05  # of the speed: load alone slows an induction motor by nearly as much
+_SPEED_STRETCHES = 20
 
 
 def understand(name: str, raw_tables: list[RawContents]) -> FileContents:
@@ -24,71 +27,52 @@ def understand(name: str, raw_tables: list[RawContents]) -> FileContents:
     channels = [table.describe(signal) for table in tables for signal in table.signals]
     notes = [note for table in tables for note in table.notes]
     set_aside = tuple(name for table in tables for name in table.set_aside)
-    doubt = next((table.doubt for table in tables if table.doubt), None)
     if not channels:
-        reasons = "; ".join([note.rstrip(".") for note in notes if Role.EMPTY.value not in note][:4])
-        raise InputError(f"{name} holds no signal" + (f" ({reasons})." if reasons else "."))
-    if doubt and not all(channel.rate for channel in channels):
-        notes.append(f"The sampling rate is unclear: {doubt}.")
-    return FileContents(name, tuple(_named_apart(channels)), tuple(dict.fromkeys(notes)), doubt, None, set_aside)
+        raise _no_signal(name, notes)
+    started = next((table.started for table in tables if table.started), None)
+    return FileContents(name, tuple(_named_apart(channels)), tuple(dict.fromkeys(notes)), started, set_aside)
+
+
+def _no_signal(name: str, notes: list[str]) -> InputError:
+    if any(Role.SPECTRUM.value in note for note in notes):
+        return InputError(f"{name} holds a spectrum, not a waveform: export the signal over time instead.")
+    reasons = "; ".join([note.rstrip(".") for note in notes if Role.EMPTY.value not in note][:4])
+    return InputError(f"{name} holds no signal" + (f" ({reasons})." if reasons else "."))
 
 
 class _Table:
     """The roles of one table's columns, and what those that are no signal say about those that are."""
 
     def __init__(self, raw: RawContents) -> None:
-        self.raw = raw
-        self.notes = list(raw.notes)
+        self.raw, self.notes, self.flaws, self.facts = raw, list(raw.notes), list(raw.flaws), list(raw.facts)
         columns = [
             replace(column, unit=normalise_unit(column.unit) or split_unit(column.name)[1])
             for column in join_clock(raw.columns)
         ]
-        roles = {column: role_of(column) for column in columns}
-        if Role.SIGNAL not in roles.values():
-            # A coarsely quantised signal also seldom changes, but unlike a speed it keeps coming back.
-            roles |= {c: Role.SIGNAL for c in columns if roles[c] is Role.HELD and np.nanmin(c.samples) <= 0}
+        roles = roles_of(columns)
         self.signals = [column for column in columns if roles[column] is Role.SIGNAL]
         self.names = [signal.name for signal in self.signals]
         self.set_aside = [column.name for column in columns if roles[column] is not Role.SIGNAL]
-        self.varying = {column.name for column in columns if roles[column] is Role.SPEED and np.ptp(column.samples)}
         if raw.empty_row and self.signals and not {Role.TIME, Role.INDEX} & set(roles.values()):
             doubt = "with no time column it could be a missing sample or a spacer"
             raise InputError(f"{raw.empty_row} is blank, and {doubt}: delete it, or write NaN there.")
         self.order = [column for column in columns if roles[column] in (Role.SIGNAL, Role.TIME)]
         self.timings: dict[Channel, Timing] = {}
         self.skips: dict[int, str] = {}
-        facts = list(raw.facts)
+        self.measured_speeds: set[str] = set()
         for column, role in roles.items():
-            if role is Role.SIGNAL:
-                continue
-            self.notes.append(f"{raw.prefix + column.name!r} is set aside: it {role.value}.")
+            if role is not Role.SIGNAL:
+                self.notes.append(f"{raw.prefix + column.name!r} is set aside: it {role.value}.")
             if role is Role.TIME:
-                self.timings[column] = read_timing(column)
+                self.timings[column] = _timing(column)
             elif role is Role.INDEX:
                 self._add_index(column)
             elif role is Role.CONSTANT:
-                facts.append(Fact(column.name, float(np.nanmax(column.samples)), column.unit))
+                self.facts.append(Fact(column.name, float(np.nanmax(column.samples)), column.unit))
             elif role is Role.SPEED:
-                speed = abs(float(np.nanmedian(column.samples)))
-                facts.append(Fact(column.name, in_rpm(column.name, speed, column.unit) or 0, "rpm"))
-        self.stated = Statements(facts)
-        self.doubt = next((timing.doubt for timing in self.timings.values() if timing.doubt), self.stated.doubt)
-
-    def _clock_of(self, signal: Channel) -> Channel | None:
-        """The time column that belongs to a signal: of several, one that gives a rate, with the fewest flaws."""
-        clocks = [clock for clock in self.timings if len(clock.samples) == len(signal.samples)]
-        struct = signal.name.rpartition(".")[0]
-        adjoin = any(one in clocks and other in clocks for one, other in pairwise(self.order))
-        if own := [clock for clock in clocks if struct and clock.name.rpartition(".")[0] == struct]:
-            clocks = own
-        elif self.order[0] in clocks and self.order[-1] not in clocks and not adjoin:
-            clocks = [column for column in self.order[: self.order.index(signal)] if column in clocks][-1:]
-        rates = [rate for clock in clocks if (rate := self.timings[clock].rate)]
-        if rates and max(rates) > _CLOCKS_AGREE * min(rates):
-            self.doubt = f"its time columns disagree, from {min(rates):,g} to {max(rates):,g} Hz"
-            return None
-        faults = {clock: (not self.timings[clock].rate, len(self.timings[clock].flaws)) for clock in clocks}
-        return min(faults, key=faults.__getitem__, default=None)
+                self._add_speed(column)
+        self.stated = Statements(self.facts)
+        self.started = next((timing.started for timing in self.timings.values() if timing.started), self.stated.started)
 
     def _add_index(self, column: Channel) -> None:
         steps = np.diff(column.samples)
@@ -99,47 +83,92 @@ class _Table:
                 "the samples on either side are joined."
             )
 
+    def _add_speed(self, column: Channel) -> None:
+        speeds = np.abs(column.samples[np.isfinite(column.samples)])
+        usual, low, high = float(np.median(speeds)), speeds.min(), speeds.max()
+        # Medians of stretches show a run-up, but not a tachometer's noise.
+        stretches = np.array_split(speeds, min(_SPEED_STRETCHES, len(speeds)))
+        if high - low > _STEADY * usual and np.ptp([np.median(part) for part in stretches]) > _STEADY * usual:
+            self.flaws.append(
+                f"The shaft speed is not steady, so none is taken from {column.name!r}: it runs from {low:,.4g} to "
+                f"{high:,.4g}. Fault frequencies smear; use a stretch at one speed."
+            )
+            return
+        self.facts.append(Fact(column.name, in_rpm(column.name, usual, column.unit) or 0, "rpm"))
+        if low < high:
+            self.measured_speeds.add(column.name)
+
+    def _clocks_of(self, signal: Channel) -> list[Channel]:
+        """The time columns that may belong to a signal: first those that give a rate, with the fewest flaws."""
+        clocks = [clock for clock in self.timings if len(clock.samples) == len(signal.samples)]
+        struct = signal.name.rpartition(".")[0]
+        adjoin = any(one in clocks and other in clocks for one, other in pairwise(self.order))
+        if own := [clock for clock in clocks if struct and clock.name.rpartition(".")[0] == struct]:
+            clocks = own
+        elif self.order[0] in clocks and self.order[-1] not in clocks and not adjoin:
+            clocks = [column for column in self.order[: self.order.index(signal)] if column in clocks][-1:]
+        return sorted(clocks, key=lambda clock: (not self.timings[clock].rate, len(self.timings[clock].flaws)))
+
     def describe(self, signal: Channel) -> Channel:
-        samples = signal.samples
-        flaws = [*signal.flaws, *self.raw.flaws]
         stated = Fact("", signal.rate) if signal.rate else nearest(self.stated.rates, signal.name, self.names)
-        rate, origin = stated and stated.value, repr(stated.name) if stated and stated.name else "the file's header"
-        rate_is_stated = bool(rate)
-        if clock := self._clock_of(signal):
-            timing = self.timings[clock]
-            timed = len(samples) - int(np.isfinite(clock.samples)[::-1].argmax())
-            if timed < len(samples) and np.isfinite(signal.samples[timed:]).any():
-                flaws.append(f"The last {len(samples) - timed:,} row(s) have no time, and are left out.")
-            samples = samples[:timed]
-            if direction(clock.samples) < 0:
-                samples = samples[::-1].copy()
-                self.notes.append(f"The rows are reversed, since {clock.name!r} runs from last to first.")
-            if rate and not timing.rate:
-                timing = read_timing(clock, rate)
-            flaws += timing.flaws
-            if timing.rate and not (rate and abs(timing.rate / rate - 1) <= _RATES_AGREE):
-                if rate:
-                    flaws.append(f"The times give {timing.rate:,g} Hz, which is used, but {origin} says {rate:,g} Hz.")
-                rate, origin, rate_is_stated = timing.rate, f"the column {clock.name!r}", False
-        elif len(samples) in self.skips:
-            flaws.append(self.skips[len(samples)])
-        if rate:
-            self.notes.append(f"Rate taken from {origin}: {rate:,g} Hz.")
-        if speed := nearest(self.stated.speeds, signal.name, self.names):
-            self.notes.append(f"Shaft speed taken from {speed.name!r}: {speed.value:,g} rpm.")
-        unit = nearest(self.stated.units, signal.name, self.names)
+        speed, unit = (nearest(facts, signal.name, self.names) for facts in (self.stated.speeds, self.stated.units))
         # In a signal's name, '10 s' or '1797 rpm' describes the test.
         own_unit = None if signal.unit in TIME or signal.unit in SPEED else signal.unit
-        return Channel(
+        channel = Channel(
             self.raw.prefix + signal.name,
-            samples,
-            rate,
+            signal.samples,
+            stated.value if stated else None,
             own_unit or (unit.value if unit else None),
             speed.value if speed else None,
-            tuple(flaws),
-            rate_is_stated,
-            speed is not None and speed.name not in self.varying,
+            (*signal.flaws, *self.flaws),
+            rate_is_stated=stated is not None,
+            rpm_is_stated=speed is not None and speed.name not in self.measured_speeds,
+            rate_doubt=self.stated.doubt,
         )
+        origin = repr(stated.name) if stated and stated.name else "the file's header"
+        clocks = self._clocks_of(signal)
+        if (rates := [rate for clock in clocks if (rate := self.timings[clock].rate)]) and (
+            max(rates) > _CLOCKS_AGREE * min(rates)
+        ):
+            disagreement = f"its time columns disagree, from {min(rates):,g} to {max(rates):,g} Hz"
+            channel = replace(channel, rate_doubt=disagreement)
+        elif clocks:
+            channel = self._timed(channel, clocks[0], origin)
+            origin = origin if channel.rate_is_stated else f"the column {clocks[0].name!r}"
+        elif len(signal.samples) in self.skips:
+            channel = replace(channel, flaws=(*channel.flaws, self.skips[len(signal.samples)]))
+        if channel.rate:
+            self.notes.append(f"Rate taken from {origin}: {channel.rate:,g} Hz.")
+        elif channel.rate_doubt:
+            self.notes.append(f"The sampling rate is unclear: {channel.rate_doubt}.")
+        if speed:
+            self.notes.append(f"Shaft speed taken from {speed.name!r}: {speed.value:,g} rpm.")
+        return channel
+
+    def _timed(self, channel: Channel, clock: Channel, origin: str) -> Channel:
+        """A channel in the order of its times, with their rate unless they agree with the one stated."""
+        samples, flaws, rate, timing = channel.samples, list(channel.flaws), channel.rate, self.timings[clock]
+        if not np.isfinite(clock.samples[-1]):
+            timed = len(samples) - int(np.isfinite(clock.samples)[::-1].argmax())
+            if np.isfinite(samples[timed:]).any():
+                flaws.append(f"The last {len(samples) - timed:,} row(s) have no time, and are left out.")
+            samples = samples[:timed]
+        if direction(clock.samples) < 0:
+            samples = samples[::-1].copy()
+            self.notes.append(f"The rows are reversed, since {clock.name!r} runs from last to first.")
+        if rate and not timing.rate:
+            timing = _timing(clock, rate)
+        flaws += timing.flaws
+        tolerance = _ROUGH_RATES_AGREE if timing.is_rough else _RATES_AGREE
+        if timing.rate and not (rate and abs(timing.rate / rate - 1) <= tolerance):
+            if rate:
+                flaws.append(f"The times give {timing.rate:,g} Hz, which is used, but {origin} says {rate:,g} Hz.")
+            channel = replace(channel, rate=timing.rate, rate_is_stated=False)
+        return replace(channel, samples=samples, flaws=tuple(flaws), rate_doubt=timing.doubt or channel.rate_doubt)
+
+
+def _timing(clock: Channel, stated_rate: float | None = None) -> Timing:
+    return read_timing(clock.name, clock.samples[:: direction(clock.samples)], clock.unit, stated_rate)
 
 
 def _named_apart(channels: list[Channel]) -> Iterator[Channel]:

@@ -33,6 +33,7 @@ class Channel:
     flaws: tuple[str, ...] = ()
     rate_is_stated: bool = False  # outright, as in a header, and not inferred from times
     rpm_is_stated: bool = False  # as one value, and not as the median of a column that varies
+    rate_doubt: str | None = None  # why a time column or a stated rate could not be used
 
 
 @dataclass
@@ -52,7 +53,6 @@ class FileContents:
     name: str
     channels: tuple[Channel, ...]
     notes: tuple[str, ...] = ()
-    rate_doubt: str | None = None  # why a time column or a stated rate could not be used
     started: datetime | None = None  # without a time zone: in UTC if the file names one, otherwise as written
     set_aside: tuple[str, ...] = ()  # the columns that are no signal
 
@@ -72,7 +72,7 @@ class FileContents:
         flaws = list(chosen.flaws)
         if rate is None:
             if chosen.rate is None:
-                doubt = f" ({self.rate_doubt})" if self.rate_doubt else ""
+                doubt = f" ({chosen.rate_doubt})" if chosen.rate_doubt else ""
                 raise RateNeeded(f"{self.name} does not state its sampling rate{doubt}: give the rate in Hz.")
             rate = chosen.rate
         rate = positive(rate, "The sampling rate")

@@ -1,6 +1,7 @@
 """What the names of columns, variables and header fields mean."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bearing_core.data.units import known_unit
@@ -13,12 +14,19 @@ TIME_NAME = re.compile(rf"(elapsed|relative|rel|abs|unix)?({_TIME_WORDS})(in)?|x
 TIME_HINT = re.compile(rf"{_TIME_WORDS}|^t[s\d]?$|^xvalue$")
 INDEX_NAME = re.compile(r"(sample|row)?(index|idx|counter|id|no|nr|number)|row|unnamed0|序号")
 CLOCK_NAME = re.compile(r"date|year|month|day|hours?|minutes?|tach|tacho|tachometer|keyphasor")
-STEP_NAME = re.compile(r"dt|δt|deltat|timestep|(sample|sampling)(interval|period)")
+STEP_NAME = re.compile(r"dt|δt|deltat|timestep|(sample|sampling|horizontal|time|t)(interval|period|increment)")
+AXIS_STEP_NAME = re.compile(r"x?(increment|incr|inc)|interval|xdelta|deltax")  # of time only if it is short
 SPEED_NAME = re.compile(rf"(shaft|motor|rotor|rotation|rotational|rotating|running)?({_SPEED_WORDS})(rpm)?")
 SPEED_HINT = re.compile(_SPEED_WORDS)
 RATE_NAME = re.compile(
-    r"fs|sr|srate|fsamp|fsample|ratehz|samp(le|ling)?(rate|freq|frequency)|abtastrate|采样率|采样频率"
+    r"(acc|accel|accelerometer|actual|adc|daq|nominal|output|sensor|vibration)?"
+    r"(fs|sr|srate|fsamp|fsample|ratehz|samp(le|ling)?(rate|freq|frequency)|abtast(rate|frequenz)|采样率|采样频率"
+    r"|odr|(data|scan|acquisition|logging|log)rate|samplespersecond|sps)"
 )
+FREQUENCY_NAME = re.compile(
+    r"(fft)?(f|freq|frequency|frequencies|frequenz|fréquence|frecuencia|频率|orders?|cpm)(bins?)?"
+)
+SPECTRUM_HINT = re.compile(r"amp|mag|psd|fft|spec|power|phase|db|real|imag|level|幅")
 SIGNAL_HINT = re.compile(r"acc|vib|signal|amplitude")
 UNNAMED = re.compile(r"(column|row) \d+$")
 
@@ -31,6 +39,7 @@ class Fact(NamedTuple):
     unit: str | None = None
 
 
+@lru_cache(1024)
 def split_unit(label: str) -> tuple[str, str | None]:
     """'Time (ms)', 'acc [g]', 'acc_mg' or 'a in m/s^2' as a name and a unit. A label may be a unit alone."""
     label = label.strip()
@@ -46,7 +55,18 @@ def split_unit(label: str) -> tuple[str, str | None]:
     return label, None
 
 
+@lru_cache(1024)
 def key(label: str) -> str:
     """A label's own name, without its unit, struct path, case and punctuation."""
     name = split_unit(label)[0].rstrip(".").rpartition(".")[2]
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def names_a_setting(label: str) -> bool:
+    """Whether a label names the sampling rate, its step or the shaft speed."""
+    return any(name.fullmatch(key(label)) for name in (RATE_NAME, STEP_NAME, AXIS_STEP_NAME, SPEED_NAME))
+
+
+def names_a_count(label: str) -> bool:
+    """Whether a label names what rises from row to row."""
+    return bool(TIME_HINT.search(key(label)) or INDEX_NAME.fullmatch(key(label)) or key(label) in ("count", "sample"))

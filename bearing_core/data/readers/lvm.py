@@ -9,6 +9,8 @@ import numpy as np
 
 from bearing_core.data.readers.contents import Channel, RawContents
 from bearing_core.data.readers.input_file import InputFile
+from bearing_core.data.readers.labels import Fact
+from bearing_core.data.readers.roles import Role
 from bearing_core.data.readers.text import cells
 from bearing_core.data.readers.text.layout import Layout, Place
 from bearing_core.data.readers.text.rows import Rows
@@ -67,7 +69,9 @@ def _segment(
             # Delta_X may be rounded to six decimals, so a time column is the better witness.
             rate = rate_from_step(step) if is_timed and 0 not in used else None
             columns.append(Channel(names[position], values, rate, field("Y_Unit_Label", position - 1, position - 1)))
-    return RawContents(columns, flaws=rows.flaws)
+    if field("X_Dimension") == "Frequency":
+        return RawContents(notes=[f"{column.name!r} is set aside: it {Role.SPECTRUM.value}." for column in columns])
+    return RawContents(columns, [Fact("start", f"{field('Date')} {field('Time')}")], flaws=rows.flaws)
 
 
 def _joined(parts: list[RawContents]) -> RawContents:
@@ -76,4 +80,4 @@ def _joined(parts: list[RawContents]) -> RawContents:
         for pieces in zip(*(part.columns for part in parts), strict=True)
     ]
     notes = [f"{len(parts):,} segments are joined end to end."]
-    return RawContents(columns, notes=notes, flaws=[flaw for part in parts for flaw in part.flaws])
+    return RawContents(columns, parts[0].facts, parts[0].notes + notes, [flaw for part in parts for flaw in part.flaws])

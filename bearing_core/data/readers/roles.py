@@ -8,9 +8,10 @@ import numpy as np
 from bearing_core.arrays import Floats
 from bearing_core.data.readers import labels
 from bearing_core.data.readers.contents import Channel
-from bearing_core.data.units import ACCELERATION, SPEED, TIME
+from bearing_core.data.units import ACCELERATION, FREQUENCY, SPEED, TIME
 
 _FEWEST_TO_JUDGE = 8
+_PROBE = 4096  # values that are enough to tell vibration from a clock
 
 
 class Role(Enum):
@@ -21,6 +22,8 @@ class Role(Enum):
     INDEX = "counts the rows"
     CLOCK = "is part of a clock or counter"
     SPEED = "holds the shaft speed"
+    FREQUENCY = "holds frequencies"
+    SPECTRUM = "is a spectrum, not a waveform"
     CONSTANT = "never changes"
     HELD = "seldom changes, as a speed or a setting does"
     EMPTY = "holds no samples"
@@ -28,12 +31,38 @@ class Role(Enum):
 
 def direction(values: Floats) -> int:
     """1 if the values nearly always rise when they change, -1 if they fall, 0 if they do both, as vibration does."""
-    rises, falls = np.count_nonzero(values[1:] > values[:-1]), np.count_nonzero(values[1:] < values[:-1])
+    for part in (values[:_PROBE], values):
+        rises, falls = np.count_nonzero(part[1:] > part[:-1]), np.count_nonzero(part[1:] < part[:-1])
+        if len(part) == len(values) or rises + falls > _PROBE / 2:
+            break
     return int(rises > 9 * falls) - int(falls > 9 * rises)
 
 
-def role_of(column: Channel) -> Role:
+def roles_of(columns: list[Channel]) -> dict[Channel, Role]:
+    """Each column's role, judged on its own and then beside the others."""
+    roles = {column: _role_of(column) for column in columns}
+    if Role.SIGNAL not in roles.values():
+        # A coarsely quantised signal also seldom changes, but unlike a speed it keeps coming back.
+        roles |= {c: Role.SIGNAL for c in columns if roles[c] is Role.HELD and np.nanmin(c.samples) <= 0}
+    for axis in [column for column in columns if roles[column] is Role.FREQUENCY]:
+        alike = [column for column in columns if len(column.samples) == len(axis.samples)]
+        # Beside a time column the frequency may be a drive's, or lead a spectrum that was added to the waveform.
+        is_timed = any(roles[column] is Role.TIME for column in alike)
+        after = alike[alike.index(axis) + 1 :]
+        for column in after if is_timed or any(roles[column] is Role.SIGNAL for column in after) else alike:
+            if roles[column] is Role.SIGNAL and (not is_timed or _looks_like_a_spectrum(column)):
+                roles[column] = Role.SPECTRUM
+    return roles
+
+
+def _looks_like_a_spectrum(column: Channel) -> bool:
+    return bool(labels.SPECTRUM_HINT.search(labels.key(column.name)) or np.isnan(column.samples[-1]))
+
+
+def _role_of(column: Channel) -> Role:
     values, key, unit = column.samples, labels.key(column.name), column.unit
+    if key in ("data", "values") and labels.SPEED_NAME.fullmatch(owner := labels.key(column.name.rpartition(".")[0])):
+        key = owner
     if len(values) < 2 or np.count_nonzero(np.isfinite(values)) < 2:
         return Role.EMPTY
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
@@ -46,6 +75,8 @@ def role_of(column: Channel) -> Role:
             return Role.SPEED
     if low == high:
         return Role.CONSTANT
+    if (unit in FREQUENCY or labels.FREQUENCY_NAME.fullmatch(key)) and _is_axis(values):
+        return Role.FREQUENCY
     if labels.CLOCK_NAME.fullmatch(key) or labels.STEP_NAME.fullmatch(key):
         return Role.CLOCK
     if labels.INDEX_NAME.fullmatch(key):
@@ -64,6 +95,12 @@ def role_of(column: Channel) -> Role:
     if labels.UNNAMED.search(column.name) and np.count_nonzero(values[1:] != values[:-1]) < 0.1 * len(values):
         return Role.HELD
     return Role.SIGNAL
+
+
+def _is_axis(values: Floats) -> bool:
+    """Whether nearly every value is above the last, which a setting that is only stepped up is not."""
+    present = values[np.isfinite(values)]
+    return bool(max(np.mean(present[1:] > present[:-1]), np.mean(present[1:] < present[:-1])) > 0.9)
 
 
 def join_clock(columns: list[Channel]) -> list[Channel]:

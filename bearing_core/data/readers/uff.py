@@ -6,6 +6,7 @@ import numpy as np
 
 from bearing_core.data.readers.contents import RawContents
 from bearing_core.data.readers.input_file import InputFile
+from bearing_core.data.readers.labels import Fact
 from bearing_core.data.readers.timing import rate_from_step
 from bearing_core.data.readers.variables import as_column
 from bearing_core.data.units import normalise_unit
@@ -46,4 +47,4 @@ def _data_set(source: InputFile, records: list[str], body: memoryview) -> RawCon
     points = np.frombuffer(body, point, count)
     rate = rate_from_step(float(records[7][43:56]), records[8][46:67]) if is_even else None
     times = [] if is_even else [as_column("time", points["x"], unit=normalise_unit(records[8][46:67]) or "s")]
-    return RawContents([*times, as_column(name, points["y"], rate, records[9][46:67])])
+    return RawContents([*times, as_column(name, points["y"], rate, records[9][46:67])], [Fact("start", records[3])])

@@ -21,6 +21,7 @@ def gather(source: InputFile, variables: dict[str, Any]) -> list[RawContents]:
         elif array.size > 1 and array.dtype.kind in "fiuMm" and array.ndim <= 2:
             source.check_channels(len(raw.columns) + (min(array.shape) if array.ndim == 2 else 1))
             raw.columns += _columns(name, array)
+            raw.facts += [Fact("start", str(array.flat[0]))] if array.dtype.kind == "M" else []
         elif array.size > 1:
             reason = f"has {array.ndim} dimensions" if array.ndim > 2 else "does not hold real numbers"
             raw.notes.append(f"{name or 'The array'!r} is set aside: it {reason}.")

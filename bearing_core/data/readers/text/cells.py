@@ -7,9 +7,10 @@ import unicodedata
 
 WHITESPACE = " "
 HEAD_LINES = 600  # from which a table's layout is judged
-MISSING = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?"} | {
-    f"#{error}" for error in ("div/0!", "value!", "ref!", "name?", "num!", "null!")
-}
+_BLANKS = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--", "?", "1.#qnan", "1.#ind", "-1.#ind")
+_SPREADSHEET_ERRORS = ("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+_OUT_OF_RANGE = ("∞", "infinity", "1.#inf", "over", "overflow", "overload", "ovf")
+MISSING = {*_BLANKS, *_SPREADSHEET_ERRORS, *(sign + mark for sign in ("", "+", "-", "−") for mark in _OUT_OF_RANGE)}
 # Only the time of day is taken from a timestamp, so the order of day and month never matters.
 CLOCK = r"(?:^|[ T_])(?:(?P<hour>\d\d?):)?(?P<minute>\d\d?):(?P<second>\d\d(?:[.,]\d+)?)(?:$|[ Z+\-APap])"
 

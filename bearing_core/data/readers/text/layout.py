@@ -4,22 +4,28 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from bearing_core.data.readers.labels import TIME_HINT, key
 from bearing_core.data.readers.text import cells
+from bearing_core.data.readers.text.affixes import Affixes
 from bearing_core.data.readers.text.cells import WHITESPACE
-from bearing_core.data.units import ACCELERATION, TIME, known_unit
+from bearing_core.data.units import ACCELERATION, known_unit
 from bearing_core.errors import InputError
 
-_SAMPLE = 40
+_SAMPLE = 32
+_SPARSE = 1 / 8  # a column with fewer of its cells filled holds notes
 _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_eE]")
+_ANY_AFFIX = re.compile(r"[^\d\s,;|.eE+-]")
+_INNER_NUMBER = re.compile(r"(?<![\w.:])\d+\.\d+(?![\d.:])")
 _ONE_COMMA = re.compile(r"[+−-]?\d+(,\d+)?([eE][+-]?\d+)?")
 _ONLY_DECIMAL = re.compile(r"^[−-]0,|,0\d|[eE]")
-_UNIT_AFTER = r'(?<=\d) ?({})(?![^\s,;|"])'
-_ANY_UNIT = re.compile(_UNIT_AFTER.format(r'(?![eE][+-]?\d)[^\W\d_][^\s,;|"]*'))
-_CELL_UNITS = {*TIME, *ACCELERATION, "V", "mV", "rpm"}
+# A mark that cannot be a thousands separator, or that repeats as only such a separator does.
+_POINT, _COMMA = (
+    re.compile(rf"\{mark}(?!\d{{3}}(?![\deE]))\d|(?<!\d)0?\{mark}\d|\d{{4}}\{mark}|\{other}\d{{3}}[.,]\d")
+    for mark, other in (".,", ",.")
+)
 
 
 class NoTable(InputError):
@@ -47,7 +53,10 @@ class Layout:
     is_grouped: bool = False  # whether the numbers plainly have thousands separators
     has_comments: bool = False  # whether a row may end in extra cells of text
     is_padded: bool = False  # whether runs of spaces line the columns up
-    units: dict[int, str] = field(default_factory=dict)  # by column, a unit that is written after every number
+    affixes: Affixes = field(default_factory=Affixes)
+    labels: dict[int, str] = field(default_factory=dict)  # by column, a name that is written before every number
+    units: dict[int, str] = field(default_factory=dict)  # and a unit that is written after it
+    mixed: tuple[int, ...] = ()  # columns of text in which there seem to be samples
 
     @cached_property
     def used(self) -> list[int]:
@@ -64,16 +73,11 @@ class Layout:
         return cells.split(line, self.delimiter)
 
     def tidy(self, text: str) -> str:
-        """The same lines without padding, and without the units after their numbers."""
-        if self.units:
-            text = re.sub(_UNIT_AFTER.format("|".join(map(re.escape, self.units.values()))), "", text)
+        """The same lines without affixes and padding."""
+        text = self.affixes.strip(text, self.delimiter)
         while self.is_padded and "  " in text:
             text = text.replace("    ", " ").replace("  ", " ")
         return text.replace("\n ", "\n").replace(" \n", "\n").removeprefix(" ") if self.is_padded else text
-
-
-def _without_units(line: str) -> str:
-    return _ANY_UNIT.sub(lambda found: "" if known_unit(found[1]) in _CELL_UNITS else found[0], line)
 
 
 def is_comment(line: str) -> bool:
@@ -86,36 +90,58 @@ def find_layout(lines: list[str], place: Place) -> Layout:
     candidates = {number: line for number, line in spread.items() if _DIGIT.search(line) and not is_comment(line)}
     # Titles and headers come first and footers last, so data is surest in between.
     sample = {number: line for number, line in candidates.items() if not _LETTER.search(line)}
-    if len(sample) < len(candidates) / 4:
-        sample = {number: _without_units(candidates[number]) for number in list(candidates)[len(candidates) // 2 :]}
+    has_letters = len(sample) < len(candidates) / 4
+    sample = dict(list(candidates.items())[len(candidates) // 2 :]) if has_letters else sample
     if not sample:
         raise _no_table(lines, place)
-    delimiter = _delimiter(sample, lines, place)
-    rows = {number: cells.split(line, delimiter) for number, line in sample.items()}
+    affixes, example = _affixes(list(sample.values()))
+    bare = {number: affixes.strip(line, None) for number, line in sample.items()}
+    delimiter = _delimiter(bare, lines, place)
+    if affixes.has_stamp and delimiter not in "".join(bare.values()):
+        delimiter = WHITESPACE
+    bare = {number: affixes.strip(line, delimiter) for number, line in sample.items()}
+    rows = {number: cells.split(line, delimiter) for number, line in bare.items()}
     _, width = max((count, width) for width, count in Counter(map(len, rows.values())).items())
     rows = {number: row for number, row in rows.items() if len(row) == width}
-    example = lines[list(rows)[len(rows) // 2] - 1]
-    units = {
-        len(cells.split(_without_units(example[: found.start()]), delimiter)) - 1: found[1]
-        for found in _ANY_UNIT.finditer(example)
-        if known_unit(found[1]) in _CELL_UNITS
-    }
-    numbers, clocks = [], []
-    for position, column in enumerate(zip(*rows.values(), strict=True)):
-        present = [cell for cell in column if cell.casefold() not in cells.MISSING]
-        if 4 * sum(map(cells.is_number, present)) >= len(present) > 0:
-            numbers.append(position)
-        elif 2 * sum(map(cells.is_clock, present)) > len(present):
-            clocks.append(position)
+    columns = list(zip(*rows.values(), strict=True))
+    numbers, clocks, mixed = _kinds(columns)
     if not numbers:
         raise _no_table(lines, place)
     if delimiter == ",":
         _refuse_split_decimals(sample, place)
-    columns = [[row[position] for row in rows.values()] for position in numbers]
-    is_grouped = any(re.search(r"\d[.,]\d{3}[.,]\d", " ".join(column)) for column in columns)
-    decimal = _decimal(columns, list(rows), place)
-    is_padded = delimiter == WHITESPACE and any("  " in f" {line} " for line in sample.values())
-    return Layout(delimiter, decimal, width, tuple(numbers), tuple(clocks), is_grouped, False, is_padded, units)
+    text = " ".join(" ".join(columns[position]) for position in numbers)
+    decimal = _decimal(text, [columns[position] for position in numbers], list(rows), place)
+    is_grouped = bool(re.search(r"[.,]\d{3}[.,]\d", text))
+    is_padded = delimiter == WHITESPACE and any("  " in f" {line} " for line in bare.values())
+    labels, units = affixes.by_column(example, delimiter)
+    return Layout(
+        delimiter, decimal, width, numbers, clocks, is_grouped, False, is_padded, affixes, labels, units, mixed
+    )
+
+
+def _affixes(lines: list[str]) -> tuple[Affixes, str]:
+    """The affixes that most lines have, and one of those lines."""
+    if not _ANY_AFFIX.search(lines[len(lines) // 2]):
+        return Affixes(), ""
+    found = [Affixes.of(line) for line in lines]
+    affixes, count = Counter(found).most_common(1)[0]
+    return (affixes, lines[found.index(affixes)]) if 2 * count > len(lines) else (Affixes(), "")
+
+
+def _kinds(columns: list[tuple[str, ...]]) -> tuple[tuple[int, ...], ...]:
+    """The positions of the columns of numbers, of times, and of text with samples in it."""
+    numbers, clocks, mixed = [], [], []
+    for position, column in enumerate(columns):
+        present = [cell for cell in column if cell.casefold() not in cells.MISSING]
+        if len(present) <= _SPARSE * len(column):
+            continue
+        if any(islice(filter(cells.is_number, present), (len(present) - 1) // 4, None)):
+            numbers.append(position)
+        elif 2 * sum(map(cells.is_clock, present)) > len(present):
+            clocks.append(position)
+        elif 2 * len({found[0] for cell in present if (found := _INNER_NUMBER.search(cell))}) > len(present) > 2:
+            mixed.append(position)
+    return tuple(numbers), tuple(clocks), tuple(mixed)
 
 
 def _no_table(lines: list[str], place: Place) -> NoTable:
@@ -124,26 +150,31 @@ def _no_table(lines: list[str], place: Place) -> NoTable:
 
 
 def _delimiter(sample: dict[int, str], head: list[str], place: Place) -> str:
-    lines = [re.sub(r'"[^"]*"', "0.0", line) for line in sample.values()]
+    text = re.sub(r'"[^"\n]*"', "0.0", "\n".join(sample.values()))
+    if "\t" in text:
+        text = re.sub(r"(?<=[,;])\t+", "", text)  # a tab after a comma or semicolon only lines the columns up
+    lines = text.split("\n")
 
     def mostly(test: list[bool]) -> bool:
         return 2 * sum(test) > len(test)
 
     for delimiter in "\t;|":
-        # A tab after a comma or semicolon only lines the columns up.
-        if mostly([delimiter in re.sub(r"(?<=[,;])\t+", "", line) for line in lines]):
+        if delimiter in text and mostly([delimiter in line for line in lines]):
             return delimiter
     words = [line.split() for line in lines]
     spaced = mostly([len(row) > 1 for row in words])
     if spaced and mostly([all(map(cells.is_number, row)) and not any(w.endswith(",") for w in row) for row in words]):
         return WHITESPACE
-    if all(_ONE_COMMA.fullmatch(line.strip()) for line in lines) and any("," in line for line in lines):
+    if "," not in text:
+        return WHITESPACE if spaced else ";"
+    if all(_ONE_COMMA.fullmatch(line.strip()) for line in lines):
         return "," if _two_columns(sample, head, place) else ";"
-    is_one_column = mostly([bool(_ONE_COMMA.fullmatch(line.strip()) and _ONLY_DECIMAL.search(line)) for line in lines])
-    is_grouped = not all("." in line for line in lines) and all(cells.number(line, ",") is not None for line in lines)
-    if mostly(["," in line for line in lines]):  # a lone column may hold 1.234,5 among 17,25
-        return ";" if is_one_column or is_grouped else ","
-    return WHITESPACE if spaced and not is_grouped else ";"
+    if not all("." in line for line in lines) and (
+        mostly([bool(_ONE_COMMA.fullmatch(line.strip()) and _ONLY_DECIMAL.search(line)) for line in lines])
+        or all(cells.number(line, ",") is not None for line in lines)  # such as 1.234,5 among 17,25
+    ):
+        return ";"
+    return "," if mostly(["," in line for line in lines]) else WHITESPACE if spaced else ";"
 
 
 def _two_columns(sample: dict[int, str], head: list[str], place: Place) -> bool:
@@ -175,11 +206,12 @@ def _refuse_split_decimals(sample: dict[int, str], place: Place) -> None:
         raise InputError(f"{place.at(min(sample))} {problem}")
 
 
-def _decimal(columns: list[list[str]], lines: list[int], place: Place) -> str:
-    """The decimal mark that more cells need."""
-    sample = [cell for column in columns for cell in column]
-    points, commas = (sum(cells.number(cell, other) is None for cell in sample) for other in ",.")
-    for column in columns if points == commas else ():
+def _decimal(text: str, columns: list[tuple[str, ...]], lines: list[int], place: Place) -> str:
+    """The decimal mark that more cells need. `text` joins all the cells."""
+    if "," not in text and _POINT.search(text):
+        return "."
+    points, commas = len(_POINT.findall(text)), len(_COMMA.findall(text))
+    for column in () if points or commas else columns:
         # '1.234' is taken at face value, unless it stands among numbers such as '987'.
         hundreds = any(re.fullmatch(r"-?[1-9]\d\d", cell) for cell in column)
         for line, cell in zip(lines, column, strict=True):

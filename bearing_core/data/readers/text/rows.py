@@ -23,7 +23,7 @@ class Rows:
     def __init__(self, source: InputFile, blocks: Iterable[str], layout: Layout, place: Place, first_line: int) -> None:
         self.layout, self.place = layout, place
         self.flaws: list[str] = []
-        self._line = self._first_line = first_line
+        self._line = self._first_line = self._may_be_long = first_line
         self._count = 0
         self._blanks: dict[int, int] = {}  # the rows of data before a blank row: its line
         self._footer: list[tuple[int, str]] = []  # the rows of data before a line that is none, and what it is
@@ -76,9 +76,12 @@ class Rows:
 
     def _mended_row(self, row: list[str], number: int) -> str:
         layout = self.layout
-        is_long = any(row[layout.width :]) and not layout.has_comments
-        if is_long and number == self._first_line:
-            self.flaws.append(f"{self.place.at(number)} has more cells than the others; those are left out.")
+        # Text beside a row is a note. So are numbers beside the first rows, but further down they show damage.
+        is_long = not layout.has_comments and any(map(cells.is_number, row[layout.width : layout.width + 1]))
+        if is_long and number == self._may_be_long:
+            self._may_be_long += 1
+            if number == self._first_line:
+                self.flaws.append(f"{self.place.at(number)} has more cells than the others; those are left out.")
         elif is_long or len(row) < (layout.width if layout.delimiter == cells.WHITESPACE else layout.used[-1] + 1):
             text = cells.quoted(layout.delimiter.join(row))
             raise ValueError(f"reads {text}, which is {len(row):,} cell(s) where other rows have {layout.width:,}")

@@ -7,9 +7,11 @@ from itertools import chain, zip_longest
 from bearing_core.data.readers.contents import Channel, RawContents
 from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.text import cells
-from bearing_core.data.readers.text.header import read_facts, read_header
+from bearing_core.data.readers.text.affixes import Affixes
+from bearing_core.data.readers.text.header import read_header
 from bearing_core.data.readers.text.layout import Layout, Place, find_layout, is_comment
 from bearing_core.data.readers.text.rows import Rows
+from bearing_core.data.readers.text.statements import read_facts
 
 _HEAD_WIDTH = 1 << 14  # characters of a line that are enough to tell its layout
 _MOST_COLUMNS = 256
@@ -22,10 +24,10 @@ def read(source: InputFile) -> list[RawContents]:
 def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> RawContents:
     """A table from blocks of whole lines."""
     first = next(blocks, "")
-    if first.count("\n", 0, 1 << 16) < cells.HEAD_LINES:  # a title may have come ahead of one very long row
-        first += next(blocks, "")
     head = first.split("\n", cells.HEAD_LINES)[:-1]
-    layout = find_layout([_shortened(line) for line in head], place)
+    if len(head) < cells.HEAD_LINES:  # a title may have come ahead of one very long row
+        head = (first := first + next(blocks, "")).split("\n", cells.HEAD_LINES)[:-1]
+    layout = find_layout(head if max(map(len, head), default=0) <= _HEAD_WIDTH else [*map(_shortened, head)], place)
     if _lies_in_rows(head, layout):
         return _read_transposed(source, chain([first], blocks), layout, place)
     header = read_header(head, layout)
@@ -33,20 +35,26 @@ def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> R
     rows = Rows(source, body, layout, place, header.length + 1)
     columns = [
         Channel(
-            header.names[position] or f"column {position + 1}",
+            layout.labels.get(position) or header.names[position] or f"column {position + 1}",
             values,
             unit="s" if position in layout.clocks else layout.units.get(position, header.units[position]),
         )
         for position, values in zip(layout.used, rows.columns, strict=True)
     ]
-    first_row = cells.split("".join(head[header.length : header.length + 1]), layout.delimiter)
+    first_row = layout.split(layout.tidy("".join(head[header.length : header.length + 1])))
     notes = [
         f"{name!r} is set aside: its first rows hold {f'text such as {cells.quoted(cell)}' if cell else 'no numbers'}."
         for position, (name, cell) in enumerate(zip_longest(header.names, first_row))
         if name and position not in layout.used
     ]
+    rows.flaws += [
+        f"Column {position + 1} of {place.name} is left out, since its numbers are mixed with text."
+        for position in layout.mixed
+    ]
+    if header.is_unplaced:
+        notes.append("There are more names than columns, so the columns are numbered instead.")
     if header.skipped:
-        rows.flaws.append(f"{place.at(header.skipped)} is skipped: not all of it is numbers.")
+        rows.flaws.append(f"{place.at(header.skipped)} is skipped: it is unlike the rows of numbers below it.")
     if layout.width == 1 and header.length and not head[header.length - 1].strip():
         notes.append(f"{place.at(header.length)} is blank, so the recording starts after it.")
     if layout.decimal == ",":
@@ -60,7 +68,7 @@ def _shortened(line: str) -> str:
 
 def _lies_in_rows(head: list[str], layout: Layout) -> bool:
     count = len(layout.numbers)
-    rows = sum(
+    rows = count >= 8 and sum(
         2 * sum(map(cells.is_number, cells.split(_shortened(line), layout.delimiter))) > count for line in head[:8]
     )
     return count > _MOST_COLUMNS or (count >= 8 and count > 2 * rows and sum(map(bool, head)) <= 8)
@@ -69,10 +77,9 @@ def _lies_in_rows(head: list[str], layout: Layout) -> bool:
 def _read_transposed(source: InputFile, blocks: Iterable[str], layout: Layout, place: Place) -> RawContents:
     """A table in which each line is a channel, perhaps with its name in front."""
     found = RawContents(notes=["Each row is read as a channel."])
-    upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=(), units={})
+    upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=(), affixes=Affixes())
     for number, line in enumerate((line for block in blocks for line in block.split("\n")[:-1]), 1):
-        if line.startswith("[") and line.endswith("]"):  # a printed list
-            line = line[1:-1]
+        line = line[1:-1] if line.startswith("[") and line.endswith("]") else line  # a printed list
         start = cells.split(_shortened(line), layout.delimiter)
         if is_comment(line) or 2 * sum(map(cells.is_number, start)) < min(len(layout.numbers), _MOST_COLUMNS):
             found.facts += read_facts([line], layout)
