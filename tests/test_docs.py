@@ -13,7 +13,7 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / name).read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/reference.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/reference.md", "docs/own-methods.md"])
 def test_the_python_examples_run(no_recordings, capsys, name):
     exec("\n".join(blocks(name, "python")), {})
     assert "accuracy" in capsys.readouterr().out

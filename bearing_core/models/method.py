@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn import config_context
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -117,7 +118,8 @@ class Method:
 
     def fit(self, features: Floats, labels: Ints, *, rate: float | None = None) -> "Model":
         """From the stateless features of the shots, and their classes as numbers."""
-        with blamed_on(self.title):
+        # The built-in parameters are known to be sound, and checking them costs as much as fitting a few shots.
+        with blamed_on(self.title), config_context(skip_parameter_validation=not self.own):
             *front, classifier = (step for _, step in self.fitted_steps(rate))
             rows, given = np.array(features), np.array(labels)  # copies, since a step may work in place
             for step in front:
