@@ -68,3 +68,14 @@ def test_exported_code_repeats_a_plug_ins_episodes(registry, monkeypatch, capsys
         2,
         False,
     )
+
+
+def test_a_change_to_a_module_beside_the_plug_in_changes_its_key(registry, tmp_path):
+    plug_in = "import beside_it, bearing_core\nbearing_core.register_features('mine', lambda X: beside_it.first(X))"
+    (tmp_path / "plug_in.py").write_text(plug_in)
+    keys = set()
+    for count in (2, 2, 30):
+        (tmp_path / "beside_it.py").write_text(f"def first(X): return X[:, :{count}]")
+        load_plugin(tmp_path / "plug_in.py")
+        keys.add(Method.parse("mine:knn").key)
+    assert len(keys) == 2

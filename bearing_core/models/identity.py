@@ -5,6 +5,7 @@ import io
 import pickle
 import sys
 import uuid
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -14,7 +15,7 @@ def parameter_key(value: object) -> str:
     pickled = io.BytesIO()
     try:
         _Describer(pickled).dump(value)
-    except (pickle.PicklingError, TypeError, ValueError, RuntimeError):
+    except (pickle.PicklingError, OSError, TypeError, ValueError, RuntimeError):
         return uuid.uuid4().hex
     return hashlib.sha256(pickled.getvalue()).hexdigest()
 
@@ -28,7 +29,8 @@ class _Describer(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, ModuleType):
-            return str, (value.__name__,)
+            file = getattr(value, "__file__", None)
+            return str, (value.__name__, Path(file).read_bytes() if file and not _is_installed(value.__name__) else b"")
         if isinstance(value, CodeType):
             return str, (value.co_code, value.co_consts, value.co_names)
         if isinstance(value, staticmethod | classmethod | property):
@@ -44,13 +46,12 @@ class _Describer(pickle.Pickler):
 
 
 def _from_a_library(value: type | FunctionType) -> bool:
-    if value.__module__ == "builtins":
-        return True
-    module = sys.modules.get(value.__module__)
-    file = getattr(module, "__file__", None) or ""
-    package = str(value.__module__).partition(".")[0]
-    installed = package in {"bearing_core", *sys.stdlib_module_names} or "-packages" in file
-    return installed and package != "__main__" and "<" not in value.__qualname__
+    return _is_installed(str(value.__module__)) and "<" not in value.__qualname__
+
+
+def _is_installed(module: str) -> bool:
+    package, file = module.partition(".")[0], getattr(sys.modules.get(module), "__file__", None) or ""
+    return package != "__main__" and (package in {"bearing_core", *sys.stdlib_module_names} or "-packages" in file)
 
 
 def _is_written(name: str, member: object) -> bool:

@@ -131,6 +131,7 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
         facts[0] = "faulty parts as the classes"
     if tested:
         facts += [f"test: {TESTS[experiment.test].title.lower()}", str(experiment.disturbance)]
+        facts += [f"{experiment.ways} classes per draw"] if experiment.ways else []
     badge = f":orange-badge[{SIMULATED}]" if dataset.simulated else f":blue-badge[{as_typed(dataset.title)}]"
     with place.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{badge} :gray[{' · '.join(filter(None, facts))}]")
