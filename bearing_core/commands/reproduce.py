@@ -76,7 +76,7 @@ def _details(runs: Sequence[Rerun]) -> Iterator[str]:
     for exhibit in paper.exhibits:
         yield f"{exhibit.name}. {exhibit.title}\n" + "\n\n".join(map(_text, exhibit.tables(published)))
     yield "Claims\n" + "\n".join(
-        _item(f"{finding.verdict}: “{claim.text}” {finding.evidence}") for claim, finding in published.findings
+        _item(f"{found.verdict}: “{claim.text}” {found.evidence}") for claim, found in published.claim_results
     )
     yield f"The healthy recording at the faults' sampling rate\n{_text(tables.rate_table(runs))}"
     yield "Verdicts that change with it\n" + "\n".join(map(_item, tables.changed_verdicts(runs) or ["None."]))
@@ -101,7 +101,7 @@ def _as_json(runs: Sequence[Rerun]) -> dict[str, object]:
     published, paper = runs[0], runs[0].paper
 
     def claims(result: Rerun) -> list[dict[str, str]]:
-        return [{"topic": claim.topic, "claim": claim.text, **vars(finding)} for claim, finding in result.findings]
+        return [{"topic": claim.topic, "claim": claim.text, **vars(found)} for claim, found in result.claim_results]
 
     return {
         "paper": paper.name,

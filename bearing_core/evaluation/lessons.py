@@ -168,7 +168,7 @@ LESSONS = {
     "bearing": Lesson(
         "The unseen bearing",
         "Tested on the very recordings that gave its one shot, the paper's method scores **{given}**.",
-        "Now it gets a bearing it has never heard, and need only say which part is damaged. What does it score?",
+        "Now it gets a bearing it has never seen, and need only say which part is damaged. What does it score?",
         (
             Arm("Paper's method, same recording"),
             Arm("Paper's method, unseen bearing", test="unseen-bearing"),

@@ -34,7 +34,7 @@ def box_sizes(length: int, *, exponent: int | None = None) -> Ints:
 def upsample(windows: ArrayLike, *, exponent: int | None = None) -> Floats:
     """Windows of 2^exponent samples (default: the next power of two), by band-limited interpolation."""
     checked = as_windows(windows).astype(np.float64, copy=False)
-    return _stretched(checked, 2 ** len(box_sizes(checked.shape[1], exponent=exponent)))
+    return _upsampled(checked, 2 ** len(box_sizes(checked.shape[1], exponent=exponent)))
 
 
 def column_ranges(window: ArrayLike, k: int) -> tuple[Floats, Floats]:
@@ -57,7 +57,7 @@ def box_counts(windows: ArrayLike, *, exponent: int | None = None) -> tuple[Ints
     return sizes, boxes + 1
 
 
-def _stretched(windows: Floats, length: int) -> Floats:
+def _upsampled(windows: Floats, length: int) -> Floats:
     if windows.shape[1] == length:
         return windows
     from scipy.fft import dct, idct  # slow to import, and most windows never need it
@@ -94,7 +94,7 @@ def _stacked_boxes(windows: ArrayLike, exponent: int | None) -> tuple[Ints, Floa
     def measure(block: Floats) -> Floats:
         # Upsampling swells a block, so it is cut again.
         parts = np.array_split(block, min(len(block), length // block.shape[1]))
-        return np.concatenate([np.column_stack(list(_summed_ranges(_stretched(part, length)))) for part in parts])
+        return np.concatenate([np.column_stack(list(_summed_ranges(_upsampled(part, length)))) for part in parts])
 
     return sizes, in_blocks(measure, checked) * (length / sizes)
 

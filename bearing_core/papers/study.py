@@ -150,5 +150,5 @@ class Rerun:
         return draw.references
 
     @cached_property
-    def findings(self) -> list[tuple[Claim, ClaimResult]]:
+    def claim_results(self) -> list[tuple[Claim, ClaimResult]]:
         return [(claim, claim.check(self)) for claim in self.paper.claims]

@@ -76,7 +76,7 @@ def headline(run: Rerun) -> tuple[str, dict[str, str]]:
 def tally(run: Rerun) -> dict[str, Counter[str]]:
     """How many claims of each topic got each verdict."""
     counts: dict[str, Counter[str]] = {}
-    for claim, finding in run.findings:
+    for claim, finding in run.claim_results:
         counts.setdefault(claim.topic, Counter())[finding.verdict] += 1
     return counts
 
@@ -123,6 +123,6 @@ def changed_verdicts(runs: Sequence[Rerun]) -> list[str]:
     mixed, one = (run.plan.setup.title for run in runs[-2:])
     return [
         f"“{claim.text}” {mixed}: {before.verdict.lower()}. {one}: {after.verdict.lower()}. {after.evidence}"
-        for (claim, before), (_, after) in zip(runs[-2].findings, runs[-1].findings, strict=True)
+        for (claim, before), (_, after) in zip(runs[-2].claim_results, runs[-1].claim_results, strict=True)
         if before.verdict != after.verdict
     ]

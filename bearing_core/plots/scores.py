@@ -41,14 +41,14 @@ def method_colours(methods: Sequence[Method]) -> dict[Method, str]:
     return colours
 
 
-def _stretched(accuracy: ArrayLike) -> Floats:
+def _root_scale(accuracy: ArrayLike) -> Floats:
     """The root of the error, upside down: the axis then has room for chance, and for 97 against 99 %."""
     return -np.sqrt(np.maximum(100 - np.asarray(accuracy, dtype=float), 0))
 
 
 def _curve(shots: ArrayLike, accuracy: ArrayLike, name: str, colour: str, **trace: Any) -> dict[str, Any]:
     hover: dict[str, Any] = {"customdata": np.asarray(accuracy), "hovertemplate": "%{customdata:.1f} %"}
-    return line(shots, _stretched(accuracy), name, colour, **hover, **trace)
+    return line(shots, _root_scale(accuracy), name, colour, **hover, **trace)
 
 
 def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float | None = None) -> go.Figure:
@@ -57,7 +57,7 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
     for method, colour in method_colours(comparison.methods).items():
         rows = table[(table["method"] == method.name) & (table["draws"] > 0)]
         shots, title = rows["shots"], plain(method.title)
-        bands.append(band(shots, _stretched(rows["low"]), _stretched(rows["high"]), colour, legendgroup=title))
+        bands.append(band(shots, _root_scale(rows["low"]), _root_scale(rows["high"]), colour, legendgroup=title))
         dots = {"mode": "lines+markers", "marker": {"size": 5}}
         curves.append(_curve(shots, rows["accuracy"], title, colour, legendgroup=title, **dots))
     first = 1 if zero_shots is None else 0
@@ -72,7 +72,7 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
         x="Shots per class",
         y=ACCURACY,
         xaxis={"range": [first - 0.4, most_shots + 0.4], "dtick": 1},
-        yaxis={"range": [-10, 0.2], "tickvals": _stretched(ticks), "ticktext": list(map(str, ticks))},
+        yaxis={"range": [-10, 0.2], "tickvals": _root_scale(ticks), "ticktext": list(map(str, ticks))},
         hovermode="x unified",
         height=450,
     )

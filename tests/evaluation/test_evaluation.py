@@ -12,7 +12,7 @@ from bearing_core.data.dataset import Dataset, Source
 from bearing_core.evaluation import comparison
 from bearing_core.evaluation.disturbances import Disturbance
 from bearing_core.evaluation.experiment import Experiment, Outcome
-from bearing_core.evaluation.geometry import principal_components, separation
+from bearing_core.evaluation.feature_space import eta_squared, principal_components
 from bearing_core.evaluation.scores import Comparison, per_class
 from bearing_core.evaluation.splits import TESTS, Unavailable, why_unavailable
 from bearing_core.evaluation.zero_shots import zero_shots
@@ -215,7 +215,7 @@ def test_zero_shots_name_the_simulated_faults():
 
 def test_separation_is_the_share_of_variance_between_classes():
     features = np.array([[0, 0, 0, 7], [0, 2, 2, 7], [1, 0, 2, 7], [1, 2, 4, 7]], dtype=float)
-    assert separation(features, np.array(list("aabb"))) == pytest.approx([1, 0, 0.5, 0])
+    assert eta_squared(features, np.array(list("aabb"))) == pytest.approx([1, 0, 0.5, 0])
 
 
 def test_the_map_of_points_on_a_line_has_one_direction():

@@ -147,11 +147,9 @@ def test_a_lead_is_judged_draw_by_draw(ours, verdict):
 
 
 def test_a_method_must_beat_its_strongest_rival():
-    finding = checks.beats(
-        made_up(FIRST, {(AGRA, 1): [90], (BP, 1): [40], (SVM, 1): [95]}), (AGRA, 1), (BP, 1), (SVM, 1)
-    )
-    assert finding.verdict == FAILS
-    assert "SVM" in finding.evidence
+    found = checks.beats(made_up(FIRST, {(AGRA, 1): [90], (BP, 1): [40], (SVM, 1): [95]}), (AGRA, 1), (BP, 1), (SVM, 1))
+    assert found.verdict == FAILS
+    assert "SVM" in found.evidence
 
 
 def feature(*means, spread=0.001):
@@ -181,9 +179,9 @@ def test_an_ordering_flips_with_contrary_features(check, good, bad):
 
 
 def test_a_difference_lost_in_the_scatter_is_no_ordering():
-    finding = orderings.falls_with_severity(feature(2, 1.9, 1.8, 1.7, 1.6, 1.2, 1.1, spread=1))
-    assert finding.verdict == FAILS
-    assert finding.evidence.count("≈") == 3
+    found = orderings.falls_with_severity(feature(2, 1.9, 1.8, 1.7, 1.6, 1.2, 1.1, spread=1))
+    assert found.verdict == FAILS
+    assert found.evidence.count("≈") == 3
 
 
 def test_one_fitting_feature_is_part_of_a_claim_about_two():
@@ -285,7 +283,7 @@ def test_the_command_prints_every_table_and_claim(real_data, capsys):
     printed = " ".join(capsys.readouterr().out.split())
     for paper in PAPERS.values():
         assert all(f"{exhibit.name}. {exhibit.title}" in printed for exhibit in paper.exhibits)
-        assert all(f"{finding.verdict}: “{claim.text}”" in printed for claim, finding in rerun(Plan(paper)).findings)
+        assert all(f"{found.verdict}: “{claim.text}”" in printed for claim, found in rerun(Plan(paper)).claim_results)
     assert " nan " not in printed.lower()
 
 

@@ -12,11 +12,11 @@ COARSEST_STEP, FINEST_STEP = 1 / 2, 1 / 16
 GAMMAS = 10 ** np.arange(BOUNDS[0, 0], BOUNDS[1, 0] + GAMMA_STEP, GAMMA_STEP)
 
 
-def snap(positions: Floats, leader: Floats | None) -> Floats:
-    """The nearest lattice points. Each new σ² costs a factorisation, so its steps are fine only near the leader."""
+def snap(positions: Floats, global_best: Floats | None) -> Floats:
+    """The nearest lattice points. Each σ² costs a factorisation, so its steps are fine only near the best."""
     steps = np.full(positions.shape, (GAMMA_STEP, COARSEST_STEP))
-    if leader is not None:
-        away = np.abs(positions[:, 1] - leader[1]).clip(FINEST_STEP, COARSEST_STEP)
+    if global_best is not None:
+        away = np.abs(positions[:, 1] - global_best[1]).clip(FINEST_STEP, COARSEST_STEP)
         steps[:, 1] = 2 ** np.floor(np.log2(away))
     return np.round(positions / steps) * steps
 

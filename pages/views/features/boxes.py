@@ -11,28 +11,28 @@ from pages.common.pickers import kept, pick_window
 
 def boxes(lab: Lab) -> None:
     label, window = pick_window(lab)
-    (stretched,) = upsample(window[np.newaxis])
-    sizes, (counts,) = box_counts(stretched[np.newaxis])
+    (upsampled,) = upsample(window[np.newaxis])
+    sizes, (counts,) = box_counts(upsampled[np.newaxis])
     choices = sizes.tolist()
     k = st.select_slider("Box size k (samples)", choices, **kept("box-size", choices, 8))
     st.markdown(
         f"At this size it takes **{counts[choices.index(k)]:,.0f} boxes** to cover the window. A true fractal's counts "
         "would lie on a straight line. These bend, so the first paper keeps a dimension for every size."
     )
-    colour, rate = lab.show.colours[label], lab.dataset.rate * len(stretched) / len(window)
+    colour, rate = lab.show.colours[label], lab.dataset.rate * len(upsampled) / len(window)
     left, right = st.columns(2)
     with left:
-        lab.show.chart(boxes_figure(stretched, k, rate=rate, colour=colour, unit=lab.dataset.unit or "as recorded"))
+        lab.show.chart(boxes_figure(upsampled, k, rate=rate, colour=colour, unit=lab.dataset.unit or "as recorded"))
     with right:
-        lab.show.chart(counts_figure(stretched, k, colour=colour))
+        lab.show.chart(counts_figure(upsampled, k, colour=colour))
     with st.expander("The formula"):
         st.latex(
             r"N(k) = \frac{\sum_{\text{columns}} (\max - \min)}{k\varepsilon} + 1 \qquad"
             r" D(k) = \frac{\log N(k)}{\log(1/k\varepsilon)}"
         )
         st.markdown(
-            f"Each grey column is a stack of boxes, and ε = 1/{len(stretched):,}. *Box* is D at every size, "
+            f"Each grey column is a stack of boxes, and ε = 1/{len(upsampled):,}. *Box* is D at every size, "
             "*Box slopes* the local slopes, and *Traditional box* the slope of the dotted line."
             + f" This window was first upsampled from {len(window):,} points."
-            * (len(stretched) > len(window))
+            * (len(upsampled) > len(window))
         )

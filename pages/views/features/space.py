@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 
 from bearing_core.arrays import Floats
 from bearing_core.classifiers.fingerprint.classifier import Fingerprint
-from bearing_core.evaluation.geometry import principal_components, separation
+from bearing_core.evaluation.feature_space import eta_squared, principal_components
 from bearing_core.models import FEATURES, METHODS, RECOMMENDED, Method
 from bearing_core.plots.features import class_curves, class_map, separation_figure
 from bearing_core.plots.fingerprint import signatures_figure
@@ -65,7 +65,7 @@ def feature_map(lab: Lab, features: Floats, names: list[str]) -> None:
 
 @_of_chosen_features
 def separating(lab: Lab, features: Floats, names: list[str]) -> None:
-    shares = separation(features, lab.dataset.labels)
+    shares = eta_squared(features, lab.dataset.labels)
     st.markdown(
         f"**{as_typed(names[shares.argmax()])}** separates the classes best: {shares.max():.1%} of its variance lies "
         "between them, and the rest is the scatter within each class."

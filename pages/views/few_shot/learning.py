@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from bearing_core.evaluation.geometry import principal_components, regions
+from bearing_core.evaluation.feature_space import principal_components, regions
 from bearing_core.evaluation.overview import overview
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.evaluation.zero_shots import zero_shots

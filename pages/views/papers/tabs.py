@@ -166,7 +166,7 @@ def _claims(run: Rerun) -> None:
         "\n\n".join(
             f":{COLOURS[finding.verdict]}-badge[{ICONS[finding.verdict]} {finding.verdict}] {as_typed(claim.text)}  \n"
             f":small[:gray[{as_typed(finding.evidence)}]]"
-            for claim, finding in run.findings
+            for claim, finding in run.claim_results
         )
     )
     st.caption(run.paper.about)

@@ -18,7 +18,7 @@ def principal_components(features: Floats) -> tuple[Floats, Floats]:
         return pca.fit_transform(standard), np.nan_to_num(pca.explained_variance_ratio_)
 
 
-def separation(features: Floats, labels: np.ndarray) -> Floats:
+def eta_squared(features: Floats, labels: np.ndarray) -> Floats:
     """For each feature, the share of its variance that lies between the classes, from 0 to 1."""
     within = sum(features[labels == name].var(axis=0) * np.mean(labels == name) for name in np.unique(labels))
     total = features.var(axis=0)
