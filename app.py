@@ -3,9 +3,11 @@
 import streamlit as st
 
 from pages.common.frame import ICON, run_page
+from pages.uploads.labelled import resume_work
 
 st.set_page_config(page_title="Bearing Lab", page_icon=ICON, layout="wide")
 st.logo(ICON, size="large")
+resume_work()
 run_page(
     st.navigation(
         [

@@ -1,6 +1,7 @@
 """Diagnose: name the fault in a visitor's own recordings."""
 
 from pages.common.frame import open_page, show_open_tab
+from pages.uploads.widgets import footer
 from pages.views.diagnose.build import BUILD_TAB, DIAGNOSE_TAB, TAB, build
 from pages.views.diagnose.steps import diagnose
 
@@ -9,3 +10,4 @@ open_page(
     "Match a recording against labelled examples, listen for a damaged part's rhythm in its envelope, or both.",
 )
 show_open_tab({DIAGNOSE_TAB: diagnose, BUILD_TAB: build}, key=TAB)
+footer()

@@ -8,7 +8,9 @@ import sys
 
 import pytest
 
+from pages.uploads.browser import COOKIE
 from tests.support.browser import PAGES, errors_on, free_port, serving, visit, visitor, wait_until_up
+from tests.support.own_rig import recording, wav
 from tests.support.pages import ROOT
 
 
@@ -105,5 +107,13 @@ def test_the_documented_proxy_serves_under_a_sub_path_with_a_password(no_recordi
                 page = visitor(browser, http_credentials={"username": "class", "password": "secret"})
                 visit(page, url)
                 assert "PSO-LSSVM" in page.locator(".table").first.inner_text() and not errors_on(page)
+
+                visit(page, url.replace("compare", "diagnose"))
+                pump = {"name": "pump.wav", "mimeType": "", "buffer": wav(recording("inner"))}
+                page.locator("input[type=file]").first.set_input_files(pump)
+                page.get_by_role("button", name="Remove this file").wait_for()
+                page.reload()
+                page.get_by_role("button", name="Remove this file").wait_for()
+                assert [c["path"] for c in page.context.cookies() if c["name"] == COOKIE] == ["/bearings/"]
             finally:
                 proxy.kill()

@@ -107,6 +107,11 @@ class KnowledgeBase:
     def window(self) -> int:
         return len(self.shots[0].samples)
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that its samples take."""
+        return sum(shot.samples.nbytes for shot in self.shots)
+
     @cached_property
     def _judge(self) -> Judge:
         return Judge(Method.parse(self.method), self.shots, self.rate)

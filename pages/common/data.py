@@ -38,8 +38,8 @@ def _hosted(folder: str) -> Dataset:
 def dataset_for(settings: Settings) -> Dataset:
     if settings.dataset not in offered():
         raise InputError(
-            "This link is to recordings that are not here. Uploads stay with the browser tab that made them, "
-            "until it is closed or reloaded."
+            "This link is to recordings that are not here. Uploads can be seen only in the browser that made them, "
+            "and are kept for a limited time."
         )
     if settings.dataset not in BUILTIN:
         own = (settings.dataset == OWN and this_visitor().dataset) or _hosted(os.environ[FOLDER_VARIABLE])

@@ -23,6 +23,7 @@ from pages.common.downloads import download_button, show_download
 from pages.common.output import SIMULATED, Output
 from pages.common.settings import Settings
 from pages.common.text import as_typed, counted
+from pages.uploads.visitor import this_visitor
 
 HERE = Path(__file__).parent
 ICON = str(HERE / "icon.svg")  # our own file, since a built-in icon would be fetched from a font server
@@ -143,6 +144,11 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
             wanted = to_download(left_out, settings.sensor)
             if any(record.is_at(*row.condition(settings.load, settings.speed)) for record in wanted):
                 download_button(wanted, "Get the rest", key="get-rest")
+    if (visitor := this_visitor()).labelled.uploads and not visitor.dataset:
+        place.warning(
+            f"This is “{as_typed(dataset.title)}”, since your own recordings cannot be used yet. "
+            f"{as_typed(visitor.dataset_problem)} See Datasets, under Add your own."
+        )
     if dataset.notes:
         place.caption(as_typed(" ".join(dataset.notes)))
 

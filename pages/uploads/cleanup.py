@@ -10,6 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
 from bearing_core.data.user.archive import LONGEST_NAME, printable
+from pages.uploads import store
 
 
 def taken(upload: UploadedFile) -> tuple[str, bytes]:
@@ -25,6 +26,7 @@ def _close_later(session: str) -> None:
         server, loop = get_instance(), asyncio.get_running_loop()
         seconds = st.get_option("server.disconnectedSessionTTL") - 2  # once expired, it can no longer be closed
         loop.call_later(seconds, lambda: server.is_active_session(session) or server.close_session(session))
+        loop.call_later(store.keep_seconds() + 1, store.expire)  # a quiet server has no other occasion to
 
 
 @st.cache_resource(scope="session", on_release=_close_later, show_spinner=False)

@@ -1,11 +1,10 @@
 """A visitor's labelled recordings, from upload to a data set that every page can use."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
-from bearing_core.data.user.archive import megabytes
+from bearing_core.data.user.archive import some
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.table import COLUMNS, TABLE_NAME, as_table
 from bearing_core.plots.signals import waveform_figure
@@ -16,66 +15,63 @@ from pages.common.data import first_choice
 from pages.common.output import CHART_CONFIG
 from pages.common.settings import OWN
 from pages.common.text import as_typed, counted
-from pages.uploads.limits import visitor_limit
+from pages.uploads import browser
+from pages.uploads.details import choose_reading, file_table, machine_inputs, pattern_input, signal_inputs
 from pages.uploads.visitor import Visitor, this_visitor
-from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, signal_inputs, uploader, warn
+from pages.uploads.widgets import ask, batch_uploader, footer, remove_buttons, warn
 
 KEY = "labelled"
 
 
-def own_data() -> None:
+def resume_work() -> None:
+    """Run before each page, so that none shows the recordings as they were before the last correction."""
+    browser.stay_known()
     visitor = this_visitor()
-    batch = visitor.labelled
-    uploader("Labelled recordings, or a zip with one folder per class", KEY, partial(visitor.receive, batch))
-    if not batch.uploads:
-        _publish(visitor, [])
-        st.caption(
-            "Classes are proposed from folder or file names, and you can change them. You need at least two. "
-            f"You can upload {megabytes(visitor_limit())}, kept until you close or reload this browser tab."
-        )
+    before = visitor.dataset
+    visitor.refresh()
+    if visitor.dataset is not before and "settings" in st.session_state:
+        settings = state.current()
+        if visitor.dataset or settings.dataset == OWN:
+            state.adopt(settings.with_dataset(OWN if visitor.dataset else first_choice()))
+
+
+def own_data() -> None:
+    labelled_recordings()
+    footer()
+
+
+def labelled_recordings() -> None:
+    visitor = this_visitor()
+    batch = batch_uploader("Labelled recordings, or a zip with one folder per class", KEY)
+    if not (files := visitor.files(batch)):
+        st.caption("Classes are proposed from folder or file names, and you can change them. You need at least two.")
         return
     with st.container(horizontal=True):
-        defaults = signal_inputs(KEY, batch).over(machine_inputs(KEY))
-    with visitor.lock:
-        files = visitor.files(batch, defaults)
+        signal_inputs(KEY, batch)
+        machine_inputs(KEY, batch)
+        pattern_input(KEY, batch)
+    with st.container():
+        choose_reading(KEY, batch)
     file_table(KEY, batch, files, COLUMNS)
-    _publish(visitor, files)
-    _outcome(visitor, files)
+    with st.container():
+        _outcome(visitor, files)
     _preview(visitor, files)
 
 
-def _publish(visitor: Visitor, files: list[OwnFile]) -> None:
-    """A new data set is chosen at once, and the page starts again so that all of it shows that one."""
-    before, settings = visitor.dataset, state.current()
-    with visitor.lock:
-        visitor.build_dataset(files)
-    if visitor.dataset is before:
-        return
-    if visitor.dataset or settings.dataset == OWN:
-        state.adopt(settings.with_dataset(OWN if visitor.dataset else first_choice()))
-    st.rerun()
-
-
 def _outcome(visitor: Visitor, files: Sequence[OwnFile]) -> None:
-    questions = [str(file.problem) for file in files if file.answerable and file.details.label]
-    if questions:
-        others = f" Something is also missing for {counted(len(questions) - 1, 'other file')}." * (len(questions) > 1)
-        st.info(
-            f"{as_typed(questions[0])}{others} Answer above for all files, or in the table.", icon=":material/help:"
-        )
-    elif dataset := visitor.dataset:
+    if dataset := visitor.dataset:
         st.success(
             f"Every page can now use your {counted(len(dataset.sources), 'recording')}: "
-            f"{len(dataset.classes)} classes, in windows of {dataset.window:,} samples at {dataset.rate:,g} Hz.",
+            f"{len(dataset.classes)} classes ({as_typed(some(dataset.classes, 10))}), "
+            f"in windows of {dataset.window:,} samples at {dataset.rate:,g} Hz.",
             icon=":material/check_circle:",
         )
-        if dataset.notes:
-            st.info("  \n".join(map(as_typed, dataset.notes)), icon=":material/info:")
-    else:
+    elif not ask(files) and (visitor.labelled.naming.slip or not visitor.labelled.question):
         st.info(as_typed(visitor.dataset_problem), icon=":material/help:")
-    if not visitor.dataset:
-        unread = (file.problem for file in files if file.problem and not file.answerable)
-        warn([problem for problem in unread if problem not in str(visitor.dataset_problem)])
+    unread = [file.problem for file in files if file.problem and not file.answerable and file.details.label != ""]
+    warn(unread, heading=f"{counted(len(unread), 'file')} in the table cannot be used")
+    if notes := [note for note in (dataset.notes if dataset else ()) if not any(map(note.endswith, unread))]:
+        st.info("  \n".join(map(as_typed, notes)), icon=":material/info:")
 
 
 def _preview(visitor: Visitor, files: Sequence[OwnFile]) -> None:

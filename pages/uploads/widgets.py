@@ -1,122 +1,97 @@
-"""The widgets through which a visitor's files come in and are described."""
+"""The widgets through which a visitor's files come in, are accounted for, and go."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
 
-from bearing_core.data.bearings import GEOMETRIES
-from bearing_core.data.readers import SUFFIXES, FileContents
-from bearing_core.data.units import ACCELERATION
+from bearing_core.data.readers import SUFFIXES
+from bearing_core.data.user.archive import megabytes
 from bearing_core.data.user.files import OwnFile
-from bearing_core.data.user.folders import LONGEST_LABEL
-from bearing_core.data.user.table import Details, as_table
-from bearing_core.errors import InputError
-from pages.common.text import as_typed
+from pages.common import state
+from pages.common.data import first_choice
+from pages.common.settings import OWN
+from pages.common.text import as_typed, counted
+from pages.uploads import browser, store
+from pages.uploads.batch import Batch
 from pages.uploads.cleanup import taken
-from pages.uploads.visitor import UploadedFiles, this_visitor
+from pages.uploads.visitor import Given, this_visitor
 
-Take = Callable[[Iterable[tuple[str, bytes]]], list[str]]  # gives what it refused
-
-FILE_TYPES = f"Files ending in {', '.join(SUFFIXES)}, or zips of them. Nobody else on this server can see them."
-BEARING_HELP = (
-    f"A name ({', '.join(GEOMETRIES)}); its fault orders, as `inner=5.42, outer=3.58, ball=4.71, cage=0.398` "
-    "(or `ball_spin=2.36`, as most datasheets have it); or its geometry, as `elements=9, element_diameter=7.94, "
-    "pitch_diameter=39.04`."
-)
+FILE_TYPES = f"Files ending in {', '.join(SUFFIXES)} and the like, or zips of them."
 MOST_MESSAGES = 4
-MOST_CHANNELS = 200
-MOST_TYPED = 200
 
 
-def uploader(label: str, key: str, take: Take, *, many: bool = True, help: str = FILE_TYPES) -> None:
+def uploader(
+    label: str, key: str, take: Callable[[Given], None], remarks: dict[str, str], *, many: bool, help: str
+) -> None:
     """Hands uploads to `take` and empties itself, since Streamlit would forget them on another page."""
-    visitor = this_visitor()
-    chosen = st.file_uploader(label, accept_multiple_files=many, key=f"upload-{key}-{visitor.turns[key]}", help=help)
+    turn = st.session_state.setdefault(f"turn-{key}", 0)
+    with st.container(key=f"box-{key}"):
+        chosen = st.file_uploader(label, accept_multiple_files=many, key=f"upload-{key}-{turn}", help=help)
+        remarks |= browser.rejected_files(f"box-{key}")
     if chosen:
-        with st.spinner("Reading", show_time=True), visitor.lock:
-            visitor.turns[key] += 1
-            visitor.refusals[key] = take([*map(taken, chosen if isinstance(chosen, list) else [chosen])])
+        with st.spinner("Reading", show_time=True), this_visitor().lock:
+            st.session_state[f"turn-{key}"] += 1
+            take([*map(taken, chosen if isinstance(chosen, list) else [chosen])])
         st.rerun()
-    warn(visitor.refusals.get(key, ()))
 
 
-def warn(messages: Sequence[str]) -> None:
-    lines = [as_typed(message) for message in messages[:MOST_MESSAGES]]
-    if len(messages) > MOST_MESSAGES:
-        lines.append(f"And {len(messages) - MOST_MESSAGES:,} more.")
+def batch_uploader(label: str, key: str) -> Batch:
+    """The visitor's batch for the purpose `key`, with a box to add to it and the remarks on files that got no row."""
+    visitor = this_visitor()
+    batch = visitor.batches[key]
+    uploader(label, key, partial(visitor.receive, batch), batch.remarks, many=True, help=FILE_TYPES)
+    with st.container():
+        if batch.remarks:
+            warn(list(batch.remarks.values()), heading=f"{counted(len(batch.remarks), 'file')} left out")
+            st.button("Dismiss", key=f"{key}-dismiss", on_click=batch.remarks.clear, type="tertiary")
+    return batch
+
+
+def warn(messages: Sequence[str], *, heading: str = "") -> None:
+    """Past the first few, the messages are folded away."""
+    lines = [as_typed(message) for message in messages]
     if lines:
-        st.warning("  \n".join(lines), icon=":material/warning:")
+        st.warning("  \n".join(lines[:MOST_MESSAGES]), icon=":material/warning:", title=heading or None)
+    if rest := lines[MOST_MESSAGES:]:
+        st.expander(f"And {len(rest):,} more").caption("  \n".join(rest))
 
 
-def _channels(batch: UploadedFiles, *, least: int) -> list[str]:
-    readable = (upload.contents for upload in batch.uploads.values() if isinstance(upload.contents, FileContents))
-    names = (channel.name for contents in readable if len(contents.channels) >= least for channel in contents.channels)
-    return list(dict.fromkeys(names))[:MOST_CHANNELS]
+def ask(files: Sequence[OwnFile]) -> bool:
+    """Shows what must be answered before files can be read, once for each kind of question. True if there is any."""
+    alike: dict[str, list[OwnFile]] = {}
+    for file in files:
+        if file.answerable and file.details.label != "":
+            alike.setdefault(str(file.problem).replace(file.name, "")[:20], []).append(file)
+    for first, *others in alike.values():
+        more = f" The same goes for {counted(len(others), 'other file')}." if others else ""
+        st.info(f"{as_typed(first.problem)}{more} Answer for all files, or in the table.", icon=":material/help:")
+    return bool(alike)
 
 
-def _kept(key: str, name: str) -> dict:
-    return {"key": f"{key}-{name}", "persist_state": "session", "width": 160}
-
-
-def _number(label: str, key: str, name: str) -> float | None:
-    return st.number_input(label, 0.001, 1e8, None, 100.0, "%g", placeholder="From the file", **_kept(key, name))
-
-
-def signal_inputs(key: str, batch: UploadedFiles) -> Details:
-    """The rate, unit and channel of every file that does not say its own."""
-    rate = _number("Sampling rate (Hz)", key, "rate")
-    unit = st.selectbox("Unit", ACCELERATION, index=None, placeholder="From the file", **_kept(key, "unit"))
-    channels = _channels(batch, least=2)
-    channel = st.selectbox("Channel", channels, index=None, **_kept(key, "channel")) if channels else None
-    return Details(rate=rate, unit=unit, channel=channel)
-
-
-def machine_inputs(key: str) -> Details:
-    """The speed and bearing of every file that does not say its own."""
-    details = Details(rpm=_number("Shaft speed (rpm)", key, "rpm"))
-    bearing = st.text_input("Bearing", placeholder="Such as 6205", help=BEARING_HELP, **_kept(key, "bearing"))
-    try:
-        return details.with_cells({"bearing": bearing[:MOST_TYPED]}).checked()
-    except InputError as error:
-        warn([str(error)])
-        return details
-
-
-def file_table(key: str, batch: UploadedFiles, files: Sequence[OwnFile], columns: Sequence[str]) -> None:
-    """Edits go straight to the batch, where they outlast the widget."""
-    editor, names = f"{key}-table-{batch.edition}", [file.name for file in files]
-
-    def keep_edits() -> None:
-        for row, cells in st.session_state[editor]["edited_rows"].items():
-            batch.stated[names[row]] = batch.stated.get(names[row], Details()).with_cells(cells)
-
-    config = st.column_config
-    text = partial(config.TextColumn, max_chars=MOST_TYPED)
-    st.data_editor(
-        as_table({file.name: file.details for file in files})[["file", *columns]],
-        key=editor,
-        on_change=keep_edits,
-        hide_index=True,
-        placeholder="",
-        column_config={
-            "file": config.TextColumn("File", disabled=True),
-            "class": config.TextColumn("Class", max_chars=LONGEST_LABEL, help="Clear it to leave the file out."),
-            "rate": config.NumberColumn("Rate (Hz)", min_value=0.001, format="plain"),
-            "rpm": config.NumberColumn("Speed (rpm)", min_value=0.001, format="plain"),
-            "load": config.NumberColumn("Load", format="plain", help="In any one unit."),
-            "bearing": text("Bearing", help=BEARING_HELP),
-            "channel": config.SelectboxColumn("Channel", options=_channels(batch, least=1)),
-            "unit": text("Unit", help="Such as g or m/s2."),
-            "specimen": text("Specimen", help="Which physical bearing this is, for the test on unseen bearings."),
-        },
-    )
-    if batch.listed:
-        first, more = next(iter(batch.listed)), f" and {len(batch.listed) - 1} more" * (len(batch.listed) > 1)
-        st.caption(f"Your table also lists {as_typed(first)}{more}, which no one file here answers to.")
-
-
-def remove_buttons(key: str, batch: UploadedFiles, name: str) -> None:
+def remove_buttons(key: str, batch: Batch, name: str) -> None:
     st.button("Remove this file", key=f"{key}-remove", on_click=batch.remove, args=(name,), icon=":material/close:")
     with st.popover("Remove all", key=f"{key}-clearing-{batch.edition}"):
         st.button("Yes, remove every file", key=f"{key}-clear", on_click=batch.remove, args=tuple(batch.uploads))
+
+
+def footer() -> None:
+    """The end of every view that takes uploads: how long they are kept, and the button that forgets them."""
+    visitor, minutes = this_visitor(), store.keep_seconds() / 60
+    with st.container(horizontal=True, vertical_alignment="center", key="footer"):
+        st.caption(
+            f":material/lock: Your work is kept for {minutes:g} minutes after you leave, and only this browser can "
+            f"see it. It takes {megabytes(visitor.held)} of your {megabytes(store.visitor_limit())}.",
+            help="It outlasts a reload and a broken connection, but not quitting the browser or a restart of the "
+            f"server. If the server is full, work left for {store.SHARE_WHEN_FULL * minutes:g} minutes makes way.",
+            width="content",
+        )
+        if visitor.has_work:
+            st.button("Forget my work now", key="forget", on_click=_forget, type="tertiary", icon=":material/delete:")
+    browser.keep_presses_fresh()
+
+
+def _forget() -> None:
+    store.forget(browser.secret())
+    if (settings := state.current()).dataset == OWN:
+        state.adopt(settings.with_dataset(first_choice()))

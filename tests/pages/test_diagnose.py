@@ -8,15 +8,17 @@ from scipy.io import savemat
 
 from bearing_core import KnowledgeBase, read_recording
 from bearing_core.cli import main
-from tests.support.browser import errors_on, serving, settle, visit, visitor
+from tests.support.browser import errors_on, go_to, serving, settle, visit, visitor
 from tests.support.own_rig import AWKWARD, labelled, npy, recording, wav, write, zipped
 
 BUILDING = "diagnose?tab=Build+a+knowledge+base"
+SESSION_SECONDS = 3  # how long Streamlit itself remembers a visitor whose connection broke
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("no-recordings"), "--server.maxUploadSize", "20") as running:
+    options = ("--server.maxUploadSize", "20", "--server.disconnectedSessionTTL", str(SESSION_SECONDS))
+    with serving(tmp_path_factory.mktemp("no-recordings"), *options) as running:
         yield running
 
 
@@ -59,19 +61,27 @@ def download(page, name):
     return started.value.path().read_bytes()
 
 
-def type_class(page, row, text):
+def type_class(page, row, text, *, enter=True):
     """The table is a canvas, so its cells are reached by keyboard."""
-    page.locator('[data-testid="stDataFrame"]').click(position={"x": 30, "y": 35 * row + 52})
+    table, place = page.locator('[data-testid="stDataFrame"]'), {"x": 30, "y": 35 * row + 52}
+    table.hover(position=place)
+    table.click(position=place, delay=200)
     for key in ("ArrowRight", "Enter"):
         page.wait_for_timeout(300)
         page.keyboard.press(key)
     page.locator("#portal textarea").fill(text)
-    page.keyboard.press("Enter")
-    settle(page)
+    if enter:
+        page.keyboard.press("Enter")
+        settle(page)
 
 
 def text_of(page):
     return page.locator('[data-testid="stMain"]').inner_text().replace("\u2060", "")
+
+
+def classes_shown(page):
+    heading, *rows = (row.split("\t") for row in page.locator(".table").first.locator("tr").all_inner_texts())
+    return {row[0]: row[heading.index("Class")] for row in rows}
 
 
 def mat(samples):
@@ -108,8 +118,7 @@ def test_hit_sm_from_upload_to_another_browser_and_the_command_line(arrive, real
     upload(colleague, "unknown", unknown)
     for label, text in (("Sampling rate (Hz)", "51200"), ("Shaft speed (rpm)", "900"), ("Bearing", "6205")):
         fill(colleague, label, text)
-    shown = [row.split("\t")[:2] for row in colleague.locator(".table tbody tr").all_inner_texts()]
-    assert shown == [[name, truth[name]] for name in sorted(unknown)]
+    assert classes_shown(colleague) == {name: truth[name] for name in unknown}
 
     folder, learnt = write(tmp_path / "known", known | {"recordings.csv": table}), tmp_path / "rig.bkb"
     assert main(["learn", str(folder), "-o", str(learnt)]) == 0
@@ -184,7 +193,7 @@ def test_names_stay_text_on_every_page(arrive):
     check()
     click(page, "Diagnose with it")
     upload(page, "unknown", {f"{label}.wav": wav(recording(fault, 3)) for label, fault in faults.items()})
-    assert [row.split("\t")[1] for row in page.locator(".table tbody tr").all_inner_texts()] == list(AWKWARD)
+    assert set(classes_shown(page).items()) == {(f"{label}.wav", label) for label in AWKWARD}
     assert f"Knowledge base: {AWKWARD[0]}" in text_of(page)
     check()
     for title in ("Datasets", "Features", "Knowledge base", "Compare"):
@@ -198,3 +207,99 @@ def test_an_open_question_is_pointed_out_beside_the_build_button(arrive):
     assert page.get_by_text("cannot be chosen yet").count() == 1
     fill(page, "Sampling rate (Hz)", "12000")
     assert page.get_by_text("cannot be chosen yet").count() == 0
+
+
+def classes_saved(page):
+    return set(KnowledgeBase.from_bytes(download(page, "Save")).classes)
+
+
+def test_every_file_of_a_mixed_upload_gets_a_row_or_a_lasting_remark(arrive):
+    page = arrive(BUILDING)
+    good = {f"{fault}.wav": wav(recording(fault)) for fault in ("healthy", "inner")}
+    upload(page, "labelled", good | {"huge.csv": bytes(21_000_000), "photo.jpg": b"\xff\xd8\xff", "rig.bkb": b"PK"})
+    upload(page, "labelled", {"outer.wav": wav(recording("outer"))})
+    page.reload()
+    settle(page)
+    for words in ("your 3 recordings", "huge.csv was not uploaded", "photo.jpg", "rig.bkb is a knowledge base"):
+        assert words in text_of(page)
+
+    upload(page, "labelled", {"ball.npy": npy(recording("ball"))})
+    go_to(page, "Compare")
+    assert "your own recordings cannot be used yet. ball.npy" in text_of(page)
+
+
+def test_a_late_correction_is_in_what_is_built_saved_and_reported(arrive, tmp_path):
+    page = arrive(BUILDING)
+    upload(page, "labelled", {f"{fault}.wav": wav(recording(fault)) for fault in ("healthy", "inner")})
+    type_class(page, 0, "sound", enter=False)
+    page.get_by_role("button", name="Build from").click(delay=400)
+    page.get_by_text("A knowledge base of").wait_for()
+    assert classes_saved(page) == {"sound", "inner"}
+    type_class(page, 1, "worn", enter=False)
+    assert classes_saved(page) == {"sound", "worn"}
+
+    click(page, "Diagnose with it")
+    upload(page, "unknown", {"pump.wav": wav(recording("inner", 3))})
+    fill(page, "Bearing", "6205")
+    for button, rpm in (("JSON", 1700), ("CSV", 1750), ("Report", 1800)):
+        page.get_by_role("spinbutton", name="Shaft speed (rpm)").fill(str(rpm))
+        report = download(page, button)
+        assert f"{rpm:,} rpm".encode() in report
+
+    (path := tmp_path / "report.html").write_bytes(report)
+    page.context.set_offline(True)
+    page = page.context.new_page()
+    page.goto(path.as_uri())
+    page.locator("svg, img").first.wait_for()
+    assert all(words in page.inner_text("body") for words in ("pump.wav", "worn"))
+
+
+def test_work_outlasts_a_broken_connection_and_a_reload_until_it_is_forgotten(browser, server):
+    page, lines, broken = visitor(browser, viewport={"width": 1366, "height": 1600}), [], []
+    page.route_web_socket(
+        "**/_stcore/stream", lambda line: line.close() if broken else lines.append((line, line.connect_to_server()))
+    )
+    visit(page, server.url + BUILDING)
+    upload(page, "labelled", {f"{fault}.npy": npy(recording(fault)) for fault in ("healthy", "inner")})
+    fill(page, "Sampling rate (Hz)", "12000")
+    type_class(page, 1, "worn")
+    click(page, "Build from")
+    assert "kept for 60 minutes" in text_of(page)
+
+    broken.append(True)
+    for end in lines.pop():
+        end.close()
+    page.wait_for_timeout(1000 * (SESSION_SECONDS + 1))
+    broken.clear()
+    page.locator('[data-test-connection-state="CONNECTED"]').wait_for()
+    settle(page)
+    assert lines and classes_saved(page) == {"healthy", "worn"}
+
+    page.reload()
+    settle(page)
+    assert page.get_by_role("spinbutton", name="Sampling rate (Hz)").input_value() == "12000"
+    assert b"inner.npy,worn,12000" in download(page, "Download the table")
+    assert not any(cookie["value"] in page.url for cookie in page.context.cookies())
+
+    click(page, "Forget my work")
+    page.reload()
+    settle(page)
+    assert "inner.npy" not in page.content() and "A knowledge base of" not in text_of(page) and not errors_on(page)
+    page.context.close()
+
+
+def test_cwru_files_get_their_channel_at_once_and_a_tally(arrive, real_data):
+    page = arrive("diagnose")
+    upload(
+        page,
+        "unknown",
+        {
+            f"{name}.mat": next(real_data.glob(f"cwru/**/{number}.mat")).read_bytes()
+            for name, number in (("inner", 105), ("outer", 130))
+        },
+    )
+    page.get_by_role("combobox", name="Channel").click()
+    page.get_by_role("option", name="DE", exact=True).click()
+    fill(page, "Sampling rate (Hz)", "12000")
+    fill(page, "Bearing", "6205")
+    assert "Of 2 files whose classes are known: 2 right" in text_of(page)

@@ -1,12 +1,15 @@
 """Building a knowledge base, keeping it, and changing it."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from bearing_core.data.dataset import Dataset
 from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase
+from bearing_core.diagnosis.shots import Shot
 from bearing_core.diagnosis.storage import SUFFIX
 from bearing_core.errors import InputError
 from bearing_core.models import METHODS
@@ -14,11 +17,12 @@ from bearing_core.plots.style import class_colours
 from pages.common import controls, state
 from pages.common.data import dataset_for
 from pages.common.output import SIMULATED, Output
-from pages.common.settings import MAX_SHOTS
+from pages.common.settings import MAX_SHOTS, OWN
 from pages.common.text import as_typed, counted
-from pages.uploads.labelled import own_data
-from pages.uploads.visitor import this_visitor
-from pages.uploads.widgets import uploader
+from pages.uploads.draft import Draft
+from pages.uploads.labelled import labelled_recordings
+from pages.uploads.visitor import Visitor, this_visitor
+from pages.uploads.widgets import uploader, warn
 
 TAB, DIAGNOSE_TAB, BUILD_TAB = "tab", "Diagnose", "Build a knowledge base"
 SHOWING_EXAMPLE = "showing-example"
@@ -28,37 +32,42 @@ def go_to(tab: str) -> None:
     st.session_state.update({TAB: tab, SHOWING_EXAMPLE: False})
 
 
-def change(make: Callable[[], KnowledgeBase | None]) -> None:
-    with (visitor := this_visitor()).lock:
-        visitor.refusals["base"] = visitor.change(make)
+def change(make: Callable[[Visitor], Draft]) -> None:
+    """For callbacks. An edit that came with the same press counts already."""
+    visitor = this_visitor()
+    visitor.refresh()
+    visitor.change(partial(make, visitor))
+
+
+def amend(step: Callable[[KnowledgeBase], KnowledgeBase], refers_to: int = 0) -> None:
+    change(lambda visitor: visitor.draft.then(step, refers_to))
 
 
 def open_saved(label: str) -> None:
-    about = f"A {SUFFIX} file, saved from this page or by `bearing-lab learn`."
-    uploader(label, "base", this_visitor().open_base, many=False, help=about)
-    if this_visitor().unopened:
+    visitor, about = this_visitor(), f"A {SUFFIX} file, saved from this page or by `bearing-lab learn`."
+    uploader(label, "base", visitor.open_base, visitor.base_refusals, many=False, help=about)
+    warn([*visitor.base_refusals.values()])
+    if visitor.unopened:
         method = st.selectbox("Open it with", METHODS, format_func=lambda name: METHODS[name].title, key="open-method")
-        st.button("Open", key="open-with", on_click=_open_with, args=(method,))
+        st.button("Open", key="open-with", on_click=visitor.open_base, args=([visitor.unopened], method))
 
 
-def _open_with(method: str) -> None:
-    with (visitor := this_visitor()).lock:
-        if visitor.unopened:
-            name, content = visitor.unopened
-            visitor.refusals["base"] = visitor.open_base([(name, content.tobytes())], method)
-
-
-def describe(base: KnowledgeBase) -> None:
+def describe(visitor: Visitor) -> None:
+    if not (base := visitor.base):
+        return
     st.markdown(
         f":orange-badge[{SIMULATED}] " * base.simulated
         + f"A knowledge base of {len(base.classes)} classes, with {counted(len(base.shots), 'shot')} at "
         + f"{base.rate:,g} Hz. Method: {METHODS[base.method].title}."
     )
+    if visitor.base_problem:
+        warn([visitor.base_problem], heading="It cannot take in your latest changes yet")
 
 
 def build() -> None:
     st.subheader("1. Bring labelled recordings", anchor=False)
-    own_data()
+    with st.container():
+        labelled_recordings()
     choosing, keeping = st.columns(2, gap="large")
     with choosing:
         st.subheader("2. Choose the shots", anchor=False)
@@ -93,26 +102,43 @@ def _choose_shots() -> None:
     )
     if not dataset:
         return
-    if waiting := bool(this_visitor().labelled.uploads) and not this_visitor().dataset:
+    visitor, settings = this_visitor(), state.current()
+    if waiting := bool(visitor.labelled.uploads) and not visitor.dataset:
         st.warning("Your own recordings cannot be chosen yet: step 1 says why.", icon=":material/warning:")
+    own = settings.dataset == OWN
+
+    def windowed(recordings: Dataset) -> Dataset:
+        return replace(recordings, window=settings.window or recordings.window)
+
+    def anew(visitor: Visitor) -> Draft:
+        make = partial(KnowledgeBase.from_dataset, shots=shots, method=method)
+        return visitor.from_labelled(lambda mine: make(windowed(mine))) if own else Draft(make(dataset))
+
+    def added(visitor: Visitor) -> Draft:
+        if own and (before := visitor.base):
+            return visitor.from_labelled(lambda mine: before.add_dataset(mine, shots=shots), before.nbytes)
+        return visitor.draft.then(lambda base: base.add_dataset(dataset, shots=shots))
+
     with st.container(horizontal=True):
         st.button(
             f"Build {'anew ' * bool(base)}from “{as_typed(dataset.title)}”",
             key="build",
             type="secondary" if base or waiting else "primary",
             on_click=change,
-            args=(lambda: KnowledgeBase.from_dataset(dataset, shots=shots, method=method),),
+            args=(anew,),
         )
-        if base:
-            st.button("Add these shots to it", on_click=change, args=(lambda: base.add_dataset(dataset, shots=shots),))
-            if method != base.method:
-                st.button("Change only its method", on_click=change, args=(lambda: base.with_method(method),))
+        if base and not (own and visitor.draft.recipe):
+            st.button("Add these shots to it", on_click=change, args=(added,))
+        if base and method != base.method:
+            st.button("Change only its method", on_click=amend, args=(lambda base: base.with_method(method),))
 
 
 def _keep() -> None:
     visitor = this_visitor()
     if base := visitor.base:
-        describe(base)
+        describe(visitor)
+        if visitor.draft.recipe:
+            st.caption("It follows the table in step 1, so a correction there is in what you save.")
         with st.container(horizontal=True):
             st.download_button(
                 "Save",
@@ -120,17 +146,18 @@ def _keep() -> None:
                 f"knowledge-base{'-simulated' * base.simulated}{SUFFIX}",
                 "application/octet-stream",
                 type="primary",
+                disabled=bool(visitor.base_problem),
                 on_click="ignore",
                 icon=":material/download:",
             )
             st.button("Diagnose with it", on_click=go_to, args=(DIAGNOSE_TAB,), icon=":material/arrow_forward:")
-            st.button("Put it away", on_click=change, args=(lambda: None,))
+            st.button("Put it away", on_click=change, args=(lambda _: Draft(),))
         _contents(base)
     else:
         st.caption("The knowledge base appears here, to be saved as one file that gives the same answers anywhere.")
-    if previous := visitor.previous_base:
-        st.button("Undo the last change", on_click=change, args=(lambda: previous,), icon=":material/undo:")
-    open_saved("Open a saved one instead")
+    if visitor.previous.base:
+        st.button("Undo the last change", on_click=change, args=(lambda now: now.previous,), icon=":material/undo:")
+    open_saved("A saved knowledge base, to open instead")
 
 
 def _contents(base: KnowledgeBase) -> None:
@@ -139,11 +166,20 @@ def _contents(base: KnowledgeBase) -> None:
     Output(base.simulated, class_colours(base.classes)).table(table)
     with st.expander("Remove a class or a shot"):
         label = st.selectbox("Class", base.classes)
-        st.button("Remove the class", on_click=change, args=(lambda: base.without_class(label),))
+        st.button("Remove the class", on_click=amend, args=(partial(_without, lambda shot: shot.label == label),))
         shots = {
-            f"Shot {number}" + f": {shot.origin} at {shot.start:.2f} s" * bool(shot.origin): number
+            f"Shot {number}" + f": {shot.origin} at {shot.start:.2f} s" * bool(shot.origin): shot
             for number, shot in enumerate(base.shots)
             if shot.label == label
         }
-        number = shots[st.selectbox("Shot", shots)]
-        st.button("Remove the shot", on_click=change, args=(lambda: base.without_shots(number),))
+        place = _place(shots[st.selectbox("Shot", shots)])
+        st.button("Remove the shot", on_click=amend, args=(partial(_without, lambda shot: _place(shot) == place),))
+
+
+def _place(shot: Shot) -> object:
+    """What a shot is known by even after the knowledge base has been made again."""
+    return (shot.origin, shot.start) if shot.origin else id(shot)
+
+
+def _without(unwanted: Callable[[Shot], bool], base: KnowledgeBase) -> KnowledgeBase:
+    return base.without_shots(*(position for position, shot in enumerate(base.shots) if unwanted(shot)))

@@ -1,19 +1,21 @@
 """The three steps to a diagnosis, and the example."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
 from bearing_core.data.user.files import OwnFile
-from bearing_core.data.user.table import Details
 from bearing_core.diagnosis import example
 from bearing_core.diagnosis.files import FileDiagnosis, examine
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+from bearing_core.diagnosis.tally import tally, true_classes
+from bearing_core.plots.style import class_colours
+from pages.common.output import Output
 from pages.common.text import as_typed
+from pages.uploads.details import file_table, machine_inputs, pattern_input, signal_inputs
 from pages.uploads.visitor import Visitor, this_visitor
-from pages.uploads.widgets import file_table, machine_inputs, remove_buttons, signal_inputs, uploader, warn
-from pages.views.diagnose.build import BUILD_TAB, SHOWING_EXAMPLE, change, describe, go_to, open_saved
+from pages.uploads.widgets import ask, batch_uploader, remove_buttons, warn
+from pages.views.diagnose.build import BUILD_TAB, SHOWING_EXAMPLE, amend, describe, go_to, open_saved
 from pages.views.diagnose.results import show_findings
 
 KEY = "unknown"
@@ -38,8 +40,7 @@ def diagnose() -> None:
         return
 
     visitor = this_visitor()
-    batch = visitor.unknown
-    if not batch.uploads:
+    if not visitor.unknown.uploads:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Try an example", type="primary", on_click=_show_example, args=(True,), icon=":material/play_arrow:"
@@ -48,29 +49,35 @@ def diagnose() -> None:
     first, second, third = st.columns(3, border=True)
     with first:
         st.markdown("**1. What to diagnose**")
-        uploader("Recordings, or a zip of them", KEY, partial(visitor.receive, batch))
-        with st.container(horizontal=True):
-            signal = signal_inputs(KEY, batch) if batch.uploads else Details()
+        batch = batch_uploader("Recordings, or a zip of them", KEY)
+        if batch.uploads:
+            with st.container(horizontal=True):
+                signal_inputs(KEY, batch)
     with second:
         st.markdown("**2. Labelled examples**, to name a class")
         _knowledge_base(visitor)
     with third:
         st.markdown("**3. Speed and bearing**, to locate a fault")
         with st.container(horizontal=True):
-            defaults = signal.over(machine_inputs(KEY))
+            machine_inputs(KEY, batch)
         st.caption("Either step 2 or step 3 is enough. With both, each answer checks the other.")
-    with visitor.lock:
-        files = visitor.files(batch, defaults)
-    if not files:
+    if not (files := visitor.files(batch)):
         return
 
-    with st.expander("Rate, speed, bearing or channel for single files"):
-        file_table(KEY, batch, files, ("rate", "rpm", "bearing", "channel", "unit"))
-    chosen = show_findings(_findings(visitor, files), visitor.base, key=KEY)
+    with st.container():
+        ask(files)
+    with st.expander("Rate, speed, bearing, channel or true class for single files"):
+        pattern_input(KEY, batch)
+        warn([batch.naming.slip] if batch.naming.slip else [])
+        file_table(KEY, batch, files, ("rate", "rpm", "bearing", "channel", "unit", "class"))
+    findings = _findings(visitor, files)
+    with st.container():
+        _tally(files, findings, visitor.base)
+    chosen = show_findings(findings, visitor.base, key=KEY)
     with st.container(horizontal=True):
         _teach(visitor, files[chosen])
         remove_buttons(KEY, batch, files[chosen].name)
-    warn(visitor.refusals.get("base", ()) if visitor.base else ())
+    warn([*visitor.base_refusals.values()] if visitor.base else [])
 
 
 def _knowledge_base(visitor: Visitor) -> None:
@@ -78,7 +85,7 @@ def _knowledge_base(visitor: Visitor) -> None:
         open_saved("A saved knowledge base")
         st.button("Or build one", on_click=go_to, args=(BUILD_TAB,), type="tertiary", icon=":material/construction:")
         return
-    describe(visitor.base)
+    describe(visitor)
     st.button("Save or change it", on_click=go_to, args=(BUILD_TAB,), type="tertiary", icon=":material/edit:")
 
 
@@ -92,6 +99,14 @@ def _findings(visitor: Visitor, files: Sequence[OwnFile]) -> list[FileDiagnosis]
     return [known[file] for file in files]
 
 
+def _tally(files: Sequence[OwnFile], findings: Sequence[FileDiagnosis], base: KnowledgeBase | None) -> None:
+    classes = base.classes if base else ()
+    if result := tally(findings, true_classes({file.name: file.details.label for file in files}, classes), classes):
+        with (by_class := st.expander(str(result), icon=":material/fact_check:", key="tally", on_change="rerun")):
+            if by_class.open:
+                Output(bool(base and base.simulated), class_colours(classes)).table(result.table)
+
+
 def _teach(visitor: Visitor, file: OwnFile) -> None:
     if not (base := visitor.base) or not file.recording:
         return
@@ -103,6 +118,6 @@ def _teach(visitor: Visitor, file: OwnFile) -> None:
         st.button(
             "Add",
             disabled=not label,
-            on_click=change,
-            args=(lambda: base.add_files(str(label).strip(), [file], shots=shots),),
+            on_click=amend,
+            args=(lambda base: base.add_files(str(label).strip(), [file], shots=shots), file.recording.samples.nbytes),
         )
