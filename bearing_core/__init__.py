@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bearing_core.data.readers import read_recording as read_recording
     from bearing_core.data.recording import Recording as Recording
     from bearing_core.diagnosis.knowledge_base import KnowledgeBase as KnowledgeBase
+    from bearing_core.diagnosis.locate import estimate_speed as estimate_speed
     from bearing_core.diagnosis.locate import locate_fault as locate_fault
     from bearing_core.errors import InputError as InputError
     from bearing_core.evaluation.comparison import compare as compare
@@ -29,6 +30,7 @@ _MODULES = {
     "KnowledgeBase": "diagnosis.knowledge_base",
     "Recording": "data.recording",
     "compare": "evaluation.comparison",
+    "estimate_speed": "diagnosis.locate",
     "load_dataset": "data.loading",
     "load_plugin": "plugins",
     "locate_fault": "diagnosis.locate",

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from numbers import Real
 
 from bearing_core.arrays import positive
 from bearing_core.errors import InputError
@@ -12,6 +13,9 @@ PART_TITLES = {"inner": "Inner race", "outer": "Outer race", "ball": "Ball", "ca
 
 # Rolling elements, element diameter and pitch diameter in inches. All contact angles are zero.
 GEOMETRIES = {"6205": (9, 0.3126, 1.537), "6203": (8, 0.2656, 1.122), "MFPT": (8, 0.235, 1.245)}
+# Before the number a maker's name, but no prefix of one or two letters, which means another type of bearing. After it
+# any suffix, or the ".0" of a spreadsheet, but no further digit.
+DESIGNATION = re.compile(rf"(?:^|[^A-Z\d.]|[A-Z]{{3}})({'|'.join(GEOMETRIES)})(?:\.0+)?(?=2[RZ]|[^\d.]|$)")
 
 
 @dataclass(frozen=True, init=False)
@@ -57,14 +61,15 @@ class FaultOrders:
 
     @classmethod
     def from_name(cls, name: str) -> "FaultOrders":
-        """A maker's name or a seal's suffix, as in SKF 6205-2RS, changes nothing."""
-        words = re.split(r"[\s/-]+", str(name).upper())
-        geometry = next((GEOMETRIES[word] for word in words if word in GEOMETRIES), None)
-        if geometry is None:
+        """A maker's name or a suffix for seals or clearance, as in SKF 6205-2RS or 6205ZZ, changes nothing."""
+        names = set(DESIGNATION.findall(str(name).upper()))
+        if len(names) != 1:
             raise InputError(
-                f"The bearing {name!r} is not one of {', '.join(GEOMETRIES)}: give its geometry or its fault orders."
+                f"The bearing {name!r} is not one of {', '.join(GEOMETRIES)}: give its geometry or its fault orders. "
+                "The maker's online bearing calculator or datasheet lists them, as BPFI, BPFO, BSF and FTF; divide "
+                "those by the shaft's frequency. Write them as 'inner=5.42, outer=3.58, ball_spin=2.36, cage=0.398'."
             )
-        elements, element_diameter, pitch_diameter = geometry
+        elements, element_diameter, pitch_diameter = GEOMETRIES[names.pop()]
         return cls.from_geometry(elements=elements, element_diameter=element_diameter, pitch_diameter=pitch_diameter)
 
     @classmethod
@@ -99,3 +104,11 @@ class FaultOrders:
     def hertz(self, rpm: float) -> dict[str, float]:
         """Each part's fault frequency at a shaft speed."""
         return {part: getattr(self, part) * rpm / 60 for part in PARTS}
+
+
+def as_orders(orders: FaultOrders | str | None) -> FaultOrders:
+    if isinstance(orders, str | Real):
+        return FaultOrders.parse(str(orders))
+    if not isinstance(orders, FaultOrders):
+        raise InputError(f"The bearing must be given as its fault orders or as text such as '6205', not {orders!r}.")
+    return orders

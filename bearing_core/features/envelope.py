@@ -27,16 +27,9 @@ CLIP_LIMIT = 1.4  # times the peak that a quarter of the spans reach, since a da
 SLIP = 0.02  # rolling elements slide a little, so a rhythm may be this far from its fault frequency
 
 
-def as_orders(orders: FaultOrders | str | None) -> FaultOrders:
-    if isinstance(orders, str):
-        return FaultOrders.parse(orders)
-    if not isinstance(orders, FaultOrders):
-        raise InputError(f"The bearing must be given as its fault orders or as text such as '6205', not {orders!r}.")
-    return orders
-
-
-def check_rate(rate: float, *, rpm: float, highest: float) -> None:
-    """Refuse a sampling rate at which no band can beat as fast as `highest`, in Hz."""
+def check_rate(rate: float, *, rpm: float, orders: FaultOrders) -> None:
+    """Refuse a sampling rate at which no envelope can hold three harmonics of every fault frequency."""
+    highest = 3.5 * max(orders.hertz(rpm).values())
     if rate < 2 * highest:
         raise InputError(
             f"At {rpm:g} rpm this bearing's fault frequencies and their harmonics need a sampling rate of at least "

@@ -1,4 +1,4 @@
-"""The envelope spectrum behind a located fault, and the rhythms behind a class."""
+"""The envelope spectrum behind a located fault, and the `rhythm` features behind a class."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,18 +9,20 @@ from numpy.typing import ArrayLike
 
 from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.data.bearings import PART_TITLES, PARTS
-from bearing_core.diagnosis.locate import FaultEvidence
-from bearing_core.diagnosis.locate.combs import HARMONICS, LEAST_DEPTH_WHITENED, Line
+from bearing_core.diagnosis.locate import FaultEvidence, Line
+from bearing_core.diagnosis.locate.spectra import HARMONICS
 from bearing_core.plots.style import NEUTRAL, PALETTE, PART_COLOURS, faded, figure, plain
 
 CLOSEST_CLASSES = 4
+LEAST_TOP = 0.35
 
 
 def envelope_figure(evidence: FaultEvidence) -> go.Figure:
     """The envelope spectrum that decided, with every part's fault frequencies and the lines that were found."""
     # A quiet spectrum stays low on the page instead of being stretched to fill it.
-    top = 1.12 * max(float(evidence.spectrum.max()), LEAST_DEPTH_WHITENED)
-    traces = [_fault_frequencies(evidence, part, top) for part in PART_COLOURS]
+    top = 1.12 * max(float(evidence.spectrum.max()), LEAST_TOP)
+    hertz = evidence.orders.hertz(evidence.rpm) if evidence.orders and evidence.rpm else {}
+    traces = [_fault_frequencies(part, hertz[part], top, named=part == evidence.location) for part in hertz]
     traces.append(
         {
             "type": "scatter",
@@ -32,14 +34,14 @@ def envelope_figure(evidence: FaultEvidence) -> go.Figure:
             "hovertemplate": "%{x:.1f} Hz<br>depth %{y:.3f}<extra></extra>",
         }
     )
-    if evidence.location:
-        colour = PART_COLOURS[evidence.location]
+    if evidence.harmonics:
+        colour = PART_COLOURS.get(evidence.location or "", NEUTRAL)
         traces.append(_found(evidence.harmonics, "Harmonics found", {"color": colour, "size": 10}))
         if evidence.sidebands:
             marker = {"color": colour, "size": 7, "symbol": "diamond-open"}
             traces.append(_found(evidence.sidebands, "Sidebands found", marker))
     low, high = evidence.band
-    band = f"{low:,.0f}–{high:,.0f} Hz band{', whitened' * evidence.whitened}"
+    band = f"{low:,.0f}–{high:,.0f} Hz band, whitened"
     return figure(
         traces,
         x=f"Frequency in the envelope (Hz)<br><sub>{band}</sub>",
@@ -71,12 +73,10 @@ def rhythm_figure(
         }
         for name, depths, colour in bars
     ]
-    return figure(traces, x="Rhythm", y="Excess modulation depth", barmode="group")
+    return figure(traces, x="Fault frequency", y="Excess modulation depth", barmode="group")
 
 
-def _fault_frequencies(evidence: FaultEvidence, part: str, top: float) -> dict[str, Any]:
-    hertz = evidence.orders.hertz(evidence.rpm)[part]
-    named = part == evidence.location
+def _fault_frequencies(part: str, hertz: float, top: float, *, named: bool) -> dict[str, Any]:
     return {
         "type": "scatter",
         "mode": "lines",

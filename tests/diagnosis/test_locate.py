@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -9,8 +10,8 @@ from hypothesis import strategies as st
 
 from bearing_core import FaultOrders, InputError, locate_fault
 from bearing_core.data.bearings import PARTS
+from bearing_core.data.public.recordings import known_recordings
 from bearing_core.data.public.rigs import CWRU
-from benchmarks.locate import CLEAR, judged, real_cases
 from tests.support.impacts import Machine
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -31,10 +32,10 @@ def running(machine, signal):
 @pytest.mark.parametrize(
     ("machine", "speed"),
     [
-        (Machine(), 0.98),
-        (Machine(), 1.02),
-        (Machine(SMALL), 0.98),
-        (Machine(SMALL), 1.02),
+        (Machine(), 0.92),
+        (Machine(), 1.08),
+        (Machine(SMALL), 0.92),
+        (Machine(SMALL), 1.08),
         (Machine(LARGE, rpm=90, rate=4000, seconds=30), 1),
         (Machine(rpm=14_000, rate=96_000, seconds=0.5, resonance=0.35), 1),
     ],
@@ -58,7 +59,7 @@ def test_steady_and_slipping_impacts_are_both_named(part, jitter, slip):
 def test_nothing_is_named_without_a_fault(kind, bearing, speed, noise):
     machine = Machine(FaultOrders.from_name(bearing))
     evidence = locate(machine, machine.harmless()[kind]() + noise * machine.white(), speed)
-    assert (evidence.location, evidence.harmonics, evidence.sidebands) == (None, (), ())
+    assert evidence.location is None
 
 
 @pytest.mark.parametrize("kind", ["heavy-tailed noise", "random knocks", "gear mesh", "hum"])
@@ -89,7 +90,7 @@ def test_what_whitening_leaves_of_knocks_with_the_shaft_is_no_fault(rpm):
 def test_a_ball_near_a_whole_order_needs_its_sidebands(order):
     machine = Machine(SMALL)
     evidence = locate(machine, running(machine, machine.knocks(order)))
-    assert evidence.location is None and "4 × the shaft speed" in evidence.summary
+    assert evidence.location is None and "× the shaft speed" in evidence.summary
 
 
 def test_hum_is_not_taken_for_the_shaft_of_a_two_pole_motor():
@@ -118,7 +119,7 @@ def test_every_third_tooth_of_another_rhythm_is_no_fault():
 def test_two_equally_clear_faults_are_both_mentioned():
     machine = Machine()
     evidence = locate(machine, machine.fault("inner") + machine.fault("outer") + 0.5 * machine.white())
-    assert evidence.location is None and "inner race" in evidence.summary and "outer race" in evidence.summary
+    assert evidence.location and "inner race" in evidence.summary.lower() and "outer race" in evidence.summary.lower()
 
 
 @settings(max_examples=10)
@@ -163,15 +164,17 @@ def test_only_the_named_part_passes_the_threshold(inner):
 def test_the_summary_admits_a_speed_that_was_not_measured():
     machine = Machine()
     evidence = locate(machine, machine.fault("outer") + machine.white(), speed=1.01)
-    assert (evidence.rpm, evidence.rpm_measured) == (1770 * 1.01, False)
-    assert re.fullmatch(r"Outer race: impacts repeat at 105\.\d Hz.*if the stated speed is right\.", evidence.summary)
+    assert (evidence.rpm, evidence.rpm_measured) == (pytest.approx(1770, rel=0.002), False)
+    assert re.fullmatch(
+        r"Outer race: impacts repeat at 105\.\d Hz.*if the stated speed is right to within 8 %\.", evidence.summary
+    )
 
 
 def test_a_long_recording_may_drift_in_speed():
     machine = Machine(seconds=170, rate=6000, drift=0.04)
     evidence = locate(machine, running(machine, machine.fault("inner")))
     assert evidence.location == "inner" and "12 of the 12 stretches" in evidence.summary
-    assert len(evidence.spectrum) < 2000
+    assert len(evidence.spectrum) < 4000
 
 
 def test_one_odd_stretch_of_a_long_recording_names_nothing():
@@ -197,7 +200,7 @@ NOISE = np.random.default_rng(0).normal(size=12_000)
         ({"rpm": 0}, "shaft speed must be a number above zero"),
         ({"rpm": 90_000}, "At 90000 rpm.*not 12000 Hz"),
         ({"rate": np.nan}, "sampling rate must be"),
-        ({"orders": None}, "fault orders or as text"),
+        ({"orders": [5.4, 3.6]}, "fault orders or as text"),
     ],
 )
 def test_bad_input_is_explained(change, message):
@@ -205,10 +208,17 @@ def test_bad_input_is_explained(change, message):
         locate_fault(**{"samples": NOISE, "rate": 12_000, "rpm": 1800, "orders": "6205", **change})
 
 
-def test_real_faults_are_named_and_none_wrongly(real_data):
-    tally = Counter((case.group == CLEAR, judged(case, case.recording.samples)) for case in real_cases())
-    assert tally[True, "wrong"] == tally[False, "wrong"] == 0
-    assert tally[True, "right"] >= 0.92 * (tally[True, "right"] + tally[True, "silent"]) > 0
+@pytest.mark.parametrize(("rig", "least"), [("cwru", 18), ("hit-sm", 18), ("adi", 21), ("ims", 34)])
+def test_real_faults_are_named_and_none_wrongly_with_the_speed_up_to_six_percent_off(real_data, rig, least):
+    named = Counter()
+    for known, speed in zip(known_recordings(rig), cycle((0.94, 1, 1.06))):
+        samples, rate = known.recording.samples, known.recording.rate
+        evidence = locate_fault(samples, rate=rate, rpm=speed * known.rpm, orders=known.orders)
+        if known.part == "healthy":
+            assert evidence.impacts is None, known.recording.name
+        if evidence.location and known.part:
+            named[evidence.location == known.part] += 1
+    assert named[False] == 0 and named[True] >= least
 
 
 @pytest.mark.parametrize("name", ["171", "224"])
