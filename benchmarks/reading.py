@@ -8,7 +8,6 @@ import multiprocessing
 import resource
 import sys
 import tempfile
-import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -75,9 +74,7 @@ def against_others(folder: Path) -> None:
     import pandas as pd
 
     path = folder / "table.csv"
-    print(
-        f"{'table':<24}{'rows':>10}{'seconds':>9}{'× pandas':>10}{'by clock':>10}{'× loadtxt':>11}  (above 1 is faster)"
-    )
+    print(f"{'table':<24}{'rows':>10}{'seconds':>9}{'× pandas':>10}{'× loadtxt':>11}  (above 1 is faster)")
     for count in (20_000, 1_000_000):
         signal, times = noise(count), np.arange(count) / RATE
         stamps = np.datetime64("2024-03-01T10:00") + (times * 1e6).astype("timedelta64[us]")
@@ -96,12 +93,12 @@ def against_others(folder: Path) -> None:
                 partial(read_recording, path, rate=RATE, channel=0),
                 partial(pd.read_csv, path, sep=delimiter, **options),
             )
-            ours, pandas = (best_seconds(read, 3) for read in readers)
-            our_clock, pandas_clock = (min(timeit.repeat(read, repeat=5, number=1)) for read in readers)
+            # In turns, so that both meet the same load on the machine.
+            turns = [[best_seconds(read, 10 if count < 100_000 else 1) for read in readers] for _ in range(5)]
+            ours, pandas = np.min(turns, axis=0)
             loadtxt = None if options else best_seconds(partial(np.loadtxt, path, delimiter=delimiter, skiprows=1), 3)
             versus = f"{loadtxt / ours:.1f}" if loadtxt else "–"
-            ratios = f"{pandas / ours:>10.1f}{pandas_clock / our_clock:>10.1f}{versus:>11}"
-            print(f"{label:<24}{count:>10,}{ours:>9.3f}{ratios}", flush=True)
+            print(f"{label:<24}{count:>10,}{ours:>9.4f}{pandas / ours:>10.2f}{versus:>11}", flush=True)
 
 
 def peak_megabytes() -> float:

@@ -138,7 +138,8 @@ class _Table:
         elif len(signal.samples) in self.skips:
             channel = replace(channel, flaws=(*channel.flaws, self.skips[len(signal.samples)]))
         if channel.rate:
-            self.notes.append(f"Rate taken from {origin}: {channel.rate:,g} Hz.")
+            verb = "states" if channel.rate_is_stated else "suggests"
+            self.notes.append(f"{origin[0].upper()}{origin[1:]} {verb} a rate of {channel.rate:,g} Hz.")
         elif channel.rate_doubt:
             self.notes.append(f"The sampling rate is unclear: {channel.rate_doubt}.")
         if speed:

@@ -77,7 +77,8 @@ class FileContents:
             rate = chosen.rate
         rate = positive(rate, "The sampling rate")
         if chosen.rate and abs(rate / chosen.rate - 1) > 10 * RATE_TOLERANCE:
-            flaws.append(f"The rate given, {rate:,g} Hz, is used, but the file says {chosen.rate:,g} Hz.")
+            source = "the file says" if chosen.rate_is_stated else "its times suggest"
+            flaws.append(f"The rate given, {rate:,g} Hz, is used, but {source} {chosen.rate:,g} Hz.")
         samples, filled = self._complete(chosen)
         flaws += [*filled, *find_flaws(samples, rate)]
         return Recording(samples, rate, self.name, chosen.name, chosen.unit, chosen.rpm, tuple(flaws))

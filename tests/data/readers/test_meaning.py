@@ -129,7 +129,7 @@ def test_times_win_over_a_stated_rate_and_the_disagreement_is_flagged():
 def test_a_rate_given_by_the_user_wins_and_the_disagreement_is_flagged():
     recording = table({"t (s)": ROW / 8000, "acc": SIGNAL}).recording(rate=12_000)
     assert recording.rate == 12_000
-    assert recording.flaws == ("The rate given, 12,000 Hz, is used, but the file says 8,000 Hz.",)
+    assert recording.flaws == ("The rate given, 12,000 Hz, is used, but its times suggest 8,000 Hz.",)
 
 
 @pytest.mark.parametrize("rate", [0, -1, float("nan"), "fast"])
@@ -179,7 +179,7 @@ def test_channels_of_one_name_can_be_told_apart():
 
 def test_the_notes_say_what_was_understood():
     notes = table({"time (ms)": ROW / 8, "acc": SIGNAL, "label": "inner"}).notes
-    assert "Rate taken from the column 'time (ms)': 8,000 Hz." in notes
+    assert "The column 'time (ms)' suggests a rate of 8,000 Hz." in notes
     assert "'label' is set aside: its first rows hold text such as 'inner'." in notes
 
 

@@ -34,7 +34,8 @@ class Rows:
             source.reserve(lines * len(grown))
             table = _parse_if_regular(data, lines, layout) or _parse(self._mended(block).encode(), layout)
             for position, values, column in zip(layout.used, grown, table.columns, strict=True):
-                values.extend((_seconds(column) if position in layout.clocks else column.to_numpy()).data)
+                for chunk in column.chunks:
+                    values.extend((_seconds(chunk) if position in layout.clocks else chunk.to_numpy(False)).data)
             self._line, self._count = self._line + lines, self._count + len(table)
             self._check_footer(self._count)
         self.columns = [np.frombuffer(values) for values in grown]
@@ -117,7 +118,7 @@ def _parse_if_regular(data: bytes, lines: int, layout: Layout) -> pa.Table | Non
     return None if has_blanks or has_skipped or has_comments else table
 
 
-def _seconds(column: pa.ChunkedArray) -> Floats:
+def _seconds(column: pa.Array) -> Floats:
     """The time of day in each cell, or NaN where it holds none."""
     import pyarrow.compute as pc  # slow to import, and few tables need it
 
@@ -125,7 +126,7 @@ def _seconds(column: pa.ChunkedArray) -> Floats:
         return column.cast(pa.timestamp("ns")).cast(pa.int64()).to_numpy() % (86_400 * 10**9) / 1e9
     except pa.ArrowInvalid:
         hour, minute, second = (
-            pc.utf8_lpad(pc.replace_substring(part, ",", "."), 1, "0").cast(pa.float64()).to_numpy()
+            pc.utf8_lpad(pc.replace_substring(part, ",", "."), 1, "0").cast(pa.float64()).to_numpy(False)
             for part in pc.extract_regex(column, cells.CLOCK).flatten()
         )
         return hour * 3600 + minute * 60 + second
