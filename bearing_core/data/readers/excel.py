@@ -62,10 +62,10 @@ def _area(part: IO[bytes]) -> int:
     return height * width
 
 
-def _as_text(sheet: CalamineSheet) -> Iterator[str]:
+def _as_text(sheet: CalamineSheet) -> Iterator[bytes]:
     rows = sheet.iter_rows()
     while block := list(islice(rows, _BLOCK_ROWS)):
-        yield "".join("\t".join(map(_cell_text, row)) + "\n" for row in block)
+        yield "".join("\t".join(map(_cell_text, row)) + "\n" for row in block).encode()
 
 
 def _cell_text(value: Any) -> str:

@@ -1,10 +1,11 @@
 """A file on disk or in memory, and the limit on what it may unpack to."""
 
+import codecs
 import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, Any, BinaryIO
 
 from bearing_core.arrays import positive
 from bearing_core.errors import InputError
@@ -12,13 +13,14 @@ from bearing_core.errors import InputError
 # Ten minutes at 51.2 kHz take 1.6 GB as two columns of text at full precision.
 DEFAULT_LIMIT = 2_000_000_000
 MAX_CHANNELS = 1024
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 21
+_KEPT_START = 128
 
 
 class InputFile:
     def __init__(self, source: str | os.PathLike[str] | bytes, name: str | None, limit: int) -> None:
         self.limit = positive(limit, "The size limit")
-        self._numbers = 0
+        self._numbers, self._start = 0, b""
         self._origin = Path(source) if isinstance(source, str | os.PathLike) else bytes(source)
         if isinstance(self._origin, Path) and not self._origin.is_file():
             raise InputError(f"There is no file at {str(self._origin)!r}.")
@@ -41,19 +43,31 @@ class InputFile:
             raise InputError(f"{self.name} cannot be opened: {error.strerror}.") from None
 
     def start(self, length: int) -> bytes:
+        if len(self._start) >= length:
+            return self._start[:length]
         with self.open() as stream:
-            return stream.read(length)
+            start = stream.read(length)
+        self._start = start[:_KEPT_START]
+        return start
 
-    def text(self) -> Iterator[str]:
-        """The text in blocks of whole lines, each line ending in a line feed."""
+    def blocks(self) -> Iterator[bytes]:
+        """The text as UTF-8, in blocks of whole lines that each end in a line feed."""
         import webencodings
 
         encoding = webencodings.decode(self.start(3), "utf-8")[1].name
-        with io.TextIOWrapper(self.open(), encoding, errors="replace") as stream:
-            while block := stream.read(BLOCK_BYTES) + stream.readline():
-                if "\0" in block:
+        with self.open() as raw:
+            # Arrow parses UTF-8 as it is, and copies of the text would cost a tenth of the time.
+            stream: IO[Any] = raw if encoding == "utf-8" else io.TextIOWrapper(raw, encoding, errors="replace")
+            while piece := stream.read(min(BLOCK_BYTES, self.size)) + stream.readline():
+                block = (piece.encode() if isinstance(piece, str) else piece).removeprefix(codecs.BOM_UTF8)
+                if b"\0" in block:
                     raise InputError(f"{self.name} is not plain text: save it as CSV in UTF-8.")
-                yield block.removeprefix("\ufeff") + ("" if block.endswith("\n") else "\n")
+                if b"\r" in block:
+                    block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                yield block if block.endswith(b"\n") else block + b"\n"
+
+    def text(self) -> Iterator[str]:
+        return (block.decode(errors="replace") for block in self.blocks())
 
     def check_unpacked(self, size: float) -> None:
         if size > self.limit:

@@ -56,7 +56,7 @@ def _segment(
     decimal = field("Decimal_Separator") or "."
     used = tuple(range(field("X_Columns") == "No", len(names)))
     layout = Layout(delimiter, decimal, len(names), used, has_comments=True)
-    rows = Rows(source, blocks, layout, Place(source.name), first_line)
+    rows = Rows(source, map(str.encode, blocks), layout, Place(source.name), first_line)
     columns = []
     for position, values in zip(used, rows.columns, strict=True):
         # With a time column for each channel, a field stands above that or above the channel.

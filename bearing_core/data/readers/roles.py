@@ -63,9 +63,12 @@ def _role_of(column: Channel) -> Role:
     values, key, unit = column.samples, labels.key(column.name), column.unit
     if key in ("data", "values") and labels.SPEED_NAME.fullmatch(owner := labels.key(column.name.rpartition(".")[0])):
         key = owner
-    if len(values) < 2 or np.count_nonzero(np.isfinite(values)) < 2:
+    present = values[:_PROBE][np.isfinite(values[:_PROBE])]
+    if not len(present) or present.min() == present.max():
+        present = values[np.isfinite(values)]
+    if len(present) < 2:
         return Role.EMPTY
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    low, high = present.min(), present.max()
     if unit in ACCELERATION:
         return Role.SIGNAL if low < high else Role.CONSTANT
     if unit == "rpm" or ((unit is None or unit in SPEED) and labels.SPEED_HINT.search(key)):

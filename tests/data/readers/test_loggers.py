@@ -240,3 +240,8 @@ def test_a_number_in_a_table_of_text_has_either_decimal_mark_unless_that_is_uncl
     for cell in ("1,797", "fast", "inf"):
         with pytest.raises(InputError, match=cell):
             parse_number(cell)
+
+
+@pytest.mark.parametrize("second", ["", " ", ",,", "# paused"])
+def test_a_first_row_under_the_name_of_a_setting_is_data(second):
+    assert_is_x_and_y(log("{t},{x},{y},1797", "t,x,y,rpm\n", ["{t},{x},{y},1797\n" + second]))

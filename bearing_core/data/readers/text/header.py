@@ -69,13 +69,15 @@ def _starts_data(lines: list[str], index: int, layout: Layout) -> bool:
     if not _is_data(line := lines[index], layout):
         return False
     following = lines[index + 1 : index + 1 + _ROWS_COMPARED]
-    if index and following and stated_under(lines[index - 1], line, layout) and not _is_data(following[0], layout):
+    below = [cell for next_line in following[:1] if not is_comment(next_line) for cell in layout.split(next_line)]
+    precedes_names = any(map(_is_name, below)) and not any(map(cells.is_number, below))
+    if index and precedes_names and stated_under(lines[index - 1], line, layout):
         return False
     if not any(layout.split(layout.tidy(line))[layout.width :]):
         return True
     # A row with extra cells is data only if its numbers are like those below it.
-    for (first,), below in zip(_values([line], layout), _values(following, layout), strict=True):
-        if below and abs(first - below[0]) > _UNLIKE * ((max(below) - min(below)) or abs(below[0]) or 1):
+    for (first,), rest in zip(_values([line], layout), _values(following, layout), strict=True):
+        if rest and abs(first - rest[0]) > _UNLIKE * ((max(rest) - min(rest)) or abs(rest[0]) or 1):
             return False
     return True
 
@@ -101,10 +103,10 @@ def _values(lines: list[str], layout: Layout) -> list[list[float]]:
 
 def _numbers_its_columns(lines: list[str], layout: Layout) -> bool:
     """Whether the first line is the '0,1,2' that pandas writes above unnamed columns of fractions."""
-    first, *rest = [cells.split(line, layout.delimiter) for line in lines] or [[]]
+    first, rest = layout.split("".join(lines[:1])), map(layout.split, lines[1:])
     has_index = first[:1] == [""]
     numbered = layout.width > 1 and first[has_index:] == [*map(str, range(layout.width - has_index))]
-    return numbered and bool(rest) and all(layout.decimal in cell for row in rest for cell in row[has_index:])
+    return numbered and len(lines) > 1 and all(layout.decimal in cell for row in rest for cell in row[has_index:])
 
 
 def _cells(line: str, layout: Layout) -> list[str] | None:

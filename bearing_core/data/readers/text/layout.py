@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, pairwise, takewhile
+from itertools import compress, count, islice, pairwise, takewhile
 
 from bearing_core.data.readers.labels import TIME_HINT, key
 from bearing_core.data.readers.text import cells
@@ -85,7 +85,7 @@ def is_comment(line: str) -> bool:
 
 
 def find_layout(lines: list[str], place: Place) -> Layout:
-    filled = [number for number, line in enumerate(lines, 1) if line]
+    filled = list(compress(count(1), lines))
     spread = {number: lines[number - 1] for number in filled[:: len(filled) // _SAMPLE + 1]}
     candidates = {number: line for number, line in spread.items() if _DIGIT.search(line) and not is_comment(line)}
     # Titles and headers come first and footers last, so data is surest in between.
@@ -95,13 +95,13 @@ def find_layout(lines: list[str], place: Place) -> Layout:
     if not sample:
         raise _no_table(lines, place)
     affixes, example = _affixes(list(sample.values()))
-    bare = {number: affixes.strip(line, None) for number, line in sample.items()}
+    bare = {number: affixes.strip(line, None) for number, line in sample.items()} if example else sample
     delimiter = _delimiter(bare, lines, place)
     if affixes.has_stamp and delimiter not in "".join(bare.values()):
         delimiter = WHITESPACE
-    bare = {number: affixes.strip(line, delimiter) for number, line in sample.items()}
+    bare = {number: affixes.strip(line, delimiter) for number, line in sample.items()} if example else sample
     rows = {number: cells.split(line, delimiter) for number, line in bare.items()}
-    _, width = max((count, width) for width, count in Counter(map(len, rows.values())).items())
+    _, width = max((times, width) for width, times in Counter(map(len, rows.values())).items())
     rows = {number: row for number, row in rows.items() if len(row) == width}
     columns = list(zip(*rows.values(), strict=True))
     numbers, clocks, mixed = _kinds(columns)
@@ -113,7 +113,7 @@ def find_layout(lines: list[str], place: Place) -> Layout:
     decimal = _decimal(text, [columns[position] for position in numbers], list(rows), place)
     is_grouped = bool(re.search(r"[.,]\d{3}[.,]\d", text))
     is_padded = delimiter == WHITESPACE and any("  " in f" {line} " for line in bare.values())
-    labels, units = affixes.by_column(example, delimiter)
+    labels, units = affixes.by_column(example, delimiter) if example else ({}, {})
     return Layout(
         delimiter, decimal, width, numbers, clocks, is_grouped, False, is_padded, affixes, labels, units, mixed
     )
@@ -121,11 +121,12 @@ def find_layout(lines: list[str], place: Place) -> Layout:
 
 def _affixes(lines: list[str]) -> tuple[Affixes, str]:
     """The affixes that most lines have, and one of those lines."""
-    if not _ANY_AFFIX.search(lines[len(lines) // 2]):
+    middle = lines[len(lines) // 2]
+    if not _ANY_AFFIX.search(middle) or Affixes.of(middle) == Affixes() == Affixes.of(lines[-1]):
         return Affixes(), ""
     found = [Affixes.of(line) for line in lines]
-    affixes, count = Counter(found).most_common(1)[0]
-    return (affixes, lines[found.index(affixes)]) if 2 * count > len(lines) else (Affixes(), "")
+    affixes, times = Counter(found).most_common(1)[0]
+    return (affixes, lines[found.index(affixes)]) if 2 * times > len(lines) else (Affixes(), "")
 
 
 def _kinds(columns: list[tuple[str, ...]]) -> tuple[tuple[int, ...], ...]:
@@ -135,9 +136,10 @@ def _kinds(columns: list[tuple[str, ...]]) -> tuple[tuple[int, ...], ...]:
         present = [cell for cell in column if cell.casefold() not in cells.MISSING]
         if len(present) <= _SPARSE * len(column):
             continue
-        if any(islice(filter(cells.is_number, present), (len(present) - 1) // 4, None)):
+        is_clock = cells.is_clock(present[0]) and 2 * sum(map(cells.is_clock, present)) > len(present)
+        if not is_clock and any(islice(filter(cells.is_number, present), (len(present) - 1) // 4, None)):
             numbers.append(position)
-        elif 2 * sum(map(cells.is_clock, present)) > len(present):
+        elif is_clock or 2 * sum(map(cells.is_clock, present)) > len(present):
             clocks.append(position)
         elif 2 * len({found[0] for cell in present if (found := _INNER_NUMBER.search(cell))}) > len(present) > 2:
             mixed.append(position)
@@ -161,9 +163,9 @@ def _delimiter(sample: dict[int, str], head: list[str], place: Place) -> str:
     for delimiter in "\t;|":
         if delimiter in text and mostly([delimiter in line for line in lines]):
             return delimiter
-    words = [line.split() for line in lines]
+    words = [line.split() for line in lines] if " " in text else []
     spaced = mostly([len(row) > 1 for row in words])
-    if spaced and mostly([all(map(cells.is_number, row)) and not any(w.endswith(",") for w in row) for row in words]):
+    if spaced and "," in text and mostly([all(cells.is_number(w) and w[-1] != "," for w in row) for row in words]):
         return WHITESPACE
     if "," not in text:
         return WHITESPACE if spaced else ";"
@@ -210,6 +212,8 @@ def _decimal(text: str, columns: list[tuple[str, ...]], lines: list[int], place:
     """The decimal mark that more cells need. `text` joins all the cells."""
     if "," not in text and _POINT.search(text):
         return "."
+    if "." not in text and _COMMA.search(text):
+        return ","
     points, commas = len(_POINT.findall(text)), len(_COMMA.findall(text))
     for column in () if points or commas else columns:
         # '1.234' is taken at face value, unless it stands among numbers such as '987'.

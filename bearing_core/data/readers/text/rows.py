@@ -10,17 +10,22 @@ from pyarrow import csv
 from bearing_core.arrays import Floats
 from bearing_core.data.readers.input_file import InputFile
 from bearing_core.data.readers.text import cells
+from bearing_core.data.readers.text.affixes import Affixes
 from bearing_core.data.readers.text.layout import Layout, Place, is_comment
 from bearing_core.errors import InputError
 
 _LONGEST_FOOTER = 20
 _HALF_DAY = 43_200
+_DAY_IN_NS = 86_400 * 10**9
+_PIECE = 1 << 16
 
 
 class Rows:
     """Reads blocks of whole lines into `columns`, one for each that the layout uses."""
 
-    def __init__(self, source: InputFile, blocks: Iterable[str], layout: Layout, place: Place, first_line: int) -> None:
+    def __init__(
+        self, source: InputFile, blocks: Iterable[bytes], layout: Layout, place: Place, first_line: int
+    ) -> None:
         self.layout, self.place = layout, place
         self.flaws: list[str] = []
         self._line = self._first_line = self._may_be_long = first_line
@@ -28,11 +33,12 @@ class Rows:
         self._blanks: dict[int, int] = {}  # the rows of data before a blank row: its line
         self._footer: list[tuple[int, str]] = []  # the rows of data before a line that is none, and what it is
         grown = [bytearray() for _ in layout.used]  # these grow in place, which arrays cannot
-        for block in filter(None, blocks):
-            data = (block := layout.tidy(block)).encode()
-            lines = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+        for data in filter(None, blocks):
+            if layout.is_padded or layout.affixes != Affixes():
+                data = layout.tidy(data.decode(errors="replace")).encode()
+            lines = _count_lines(data)
             source.reserve(lines * len(grown))
-            table = _parse_if_regular(data, lines, layout) or _parse(self._mended(block).encode(), layout)
+            table = _parse_if_regular(data, lines, layout) or _parse(self._mended(data), layout)
             for position, values, column in zip(layout.used, grown, table.columns, strict=True):
                 for chunk in column.chunks:
                     values.extend((_seconds(chunk) if position in layout.clocks else chunk.to_numpy(False)).data)
@@ -55,10 +61,10 @@ class Rows:
         if self._footer and (self._footer[0][0] < count or len(self._footer) > _LONGEST_FOOTER):
             raise InputError(f"{self._footer[0][1]}: correct it, or write NaN for a missing value.")
 
-    def _mended(self, block: str) -> str:
+    def _mended(self, data: bytes) -> bytes:
         """The block with only rows of data, each in a form that Arrow takes."""
         kept, number, count = [], self._line - 1, self._count
-        for regular, line in re.findall(rf"((?:{self.layout.row_pattern}\n)*+)(.*\n)?", block):
+        for regular, line in re.findall(rf"((?:{self.layout.row_pattern}\n)*+)(.*\n)?", data.decode(errors="replace")):
             kept.append(regular)
             number, count = number + regular.count("\n") + 1, count + regular.count("\n")
             row = self.layout.split(line.strip("\n\x1a"))
@@ -73,7 +79,7 @@ class Rows:
                 except ValueError as problem:
                     self._footer.append((count, f"{self.place.at(number)} {problem}"))
                     self._check_footer(count)
-        return "".join(kept)
+        return "".join(kept).encode()
 
     def _mended_row(self, row: list[str], number: int) -> str:
         layout = self.layout
@@ -96,6 +102,12 @@ class Rows:
                 raise ValueError(cells.two_readings(cell))
             mended[position] = repr(value).replace(".", layout.decimal)
         return '"' + f'"{layout.delimiter}"'.join(mended) + '"\n'
+
+
+def _count_lines(data: bytes) -> int:
+    """Several times as fast as `bytes.count`, in pieces that stay in the cache."""
+    codes = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + _PIECE] == ord("\n"))) for at in range(0, len(codes), _PIECE))
 
 
 def _parse(data: bytes, layout: Layout) -> pa.Table:
@@ -123,7 +135,8 @@ def _seconds(column: pa.Array) -> Floats:
     import pyarrow.compute as pc  # slow to import, and few tables need it
 
     try:
-        return column.cast(pa.timestamp("ns")).cast(pa.int64()).to_numpy() % (86_400 * 10**9) / 1e9
+        nanoseconds = column.cast(pa.timestamp("ns")).to_numpy().view(np.int64)
+        return (nanoseconds - nanoseconds // _DAY_IN_NS * _DAY_IN_NS) / 1e9
     except pa.ArrowInvalid:
         hour, minute, second = (
             pc.utf8_lpad(pc.replace_substring(part, ",", "."), 1, "0").cast(pa.float64()).to_numpy(False)

@@ -1,8 +1,9 @@
 """Text tables: CSV, TSV and columns lined up with spaces."""
 
+import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from bearing_core.data.readers.contents import Channel, RawContents
 from bearing_core.data.readers.input_file import InputFile
@@ -18,21 +19,24 @@ _MOST_COLUMNS = 256
 
 
 def read(source: InputFile) -> list[RawContents]:
-    return [read_text_table(source, source.text(), Place(source.name))]
+    return [read_text_table(source, source.blocks(), Place(source.name))]
 
 
-def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> RawContents:
+def read_text_table(source: InputFile, blocks: Iterator[bytes], place: Place) -> RawContents:
     """A table from blocks of whole lines."""
-    first = next(blocks, "")
-    head = first.split("\n", cells.HEAD_LINES)[:-1]
-    if len(head) < cells.HEAD_LINES:  # a title may have come ahead of one very long row
-        head = (first := first + next(blocks, "")).split("\n", cells.HEAD_LINES)[:-1]
+    first = next(blocks, b"")
+    if (lines := _first_lines(first)) and len(lines) < cells.HEAD_LINES:  # a title may precede one very long row
+        lines = _first_lines(first := first + next(blocks, b""))
+    head = b"".join(lines).decode(errors="replace").split("\n")[:-1]
     layout = find_layout(head if max(map(len, head), default=0) <= _HEAD_WIDTH else [*map(_shortened, head)], place)
     if _lies_in_rows(head, layout):
         return _read_transposed(source, chain([first], blocks), layout, place)
     header = read_header(head, layout)
-    body = chain([first[sum(len(line) + 1 for line in head[: header.length]) :]], blocks)
-    rows = Rows(source, body, layout, place, header.length + 1)
+    # Apart from the rest, an odd first row does not send a whole block to be mended.
+    start = header.length + any(layout.split("".join(head[header.length : header.length + 1]))[layout.width :])
+    body = [b"".join(lines[header.length : start]), first[sum(map(len, lines[:start])) :]]
+    del first  # a large block is not kept twice
+    rows = Rows(source, chain(body, blocks), layout, place, header.length + 1)
     columns = [
         Channel(
             layout.labels.get(position) or header.names[position] or f"column {position + 1}",
@@ -62,6 +66,10 @@ def read_text_table(source: InputFile, blocks: Iterator[str], place: Place) -> R
     return RawContents(columns, header.facts, notes, rows.flaws, empty_row=rows.empty_row)
 
 
+def _first_lines(block: bytes) -> list[bytes]:
+    return list(islice(io.BytesIO(block), cells.HEAD_LINES))
+
+
 def _shortened(line: str) -> str:
     return line if len(line) <= _HEAD_WIDTH else line[:_HEAD_WIDTH].rstrip("+-eE\t;|,. ")
 
@@ -74,11 +82,12 @@ def _lies_in_rows(head: list[str], layout: Layout) -> bool:
     return count > _MOST_COLUMNS or (count >= 8 and count > 2 * rows and sum(map(bool, head)) <= 8)
 
 
-def _read_transposed(source: InputFile, blocks: Iterable[str], layout: Layout, place: Place) -> RawContents:
+def _read_transposed(source: InputFile, blocks: Iterable[bytes], layout: Layout, place: Place) -> RawContents:
     """A table in which each line is a channel, perhaps with its name in front."""
     found = RawContents(notes=["Each row is read as a channel."])
     upright = replace(layout, delimiter=";", width=1, numbers=(0,), clocks=(), affixes=Affixes())
-    for number, line in enumerate((line for block in blocks for line in block.split("\n")[:-1]), 1):
+    lines = (line for block in blocks for line in block.decode(errors="replace").split("\n")[:-1])
+    for number, line in enumerate(lines, 1):
         line = line[1:-1] if line.startswith("[") and line.endswith("]") else line  # a printed list
         start = cells.split(_shortened(line), layout.delimiter)
         if is_comment(line) or 2 * sum(map(cells.is_number, start)) < min(len(layout.numbers), _MOST_COLUMNS):
@@ -89,7 +98,7 @@ def _read_transposed(source: InputFile, blocks: Iterable[str], layout: Layout, p
         is_plain = not layout.is_padded and '"' not in line
         column = line.replace(layout.delimiter, "\n") if is_plain else "\n".join(layout.split(line))
         within = Place(f"{place.word.lower()} {number:,} of {place.name}", "Value")
-        rows = Rows(source, [(column.partition("\n")[2] if is_named else column) + "\n"], upright, within, 1)
+        rows = Rows(source, [(column.partition("\n")[2] if is_named else column).encode() + b"\n"], upright, within, 1)
         name = start[0] if is_named else f"row {number}"
         found.columns.append(Channel(name, rows.columns[0], flaws=tuple(rows.flaws)))
         found.empty_row = found.empty_row or rows.empty_row
