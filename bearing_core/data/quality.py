@@ -44,7 +44,10 @@ def _runs(mask: Bools) -> tuple[Ints, Ints]:
 
 def _frozen_stretches(samples: Floats) -> tuple[Ints, Ints]:
     """Starts and lengths of runs of one value that are too long to come from coarse quantisation."""
-    starts, repeats = _runs(samples[1:] == samples[:-1])
+    is_repeat = samples[1:] == samples[:-1]
+    if np.count_nonzero(is_repeat) + 1 < _SHORTEST_DROPOUT:
+        return np.zeros(0, int), np.zeros(0, int)
+    starts, repeats = _runs(is_repeat)
     long = repeats + 1 >= _SHORTEST_DROPOUT
     if long.any():
         # Runs are capped so that the dropouts themselves do not pass for a habit of repeating.

@@ -11,7 +11,7 @@ from bearing_core.data.readers.contents import Channel
 from bearing_core.data.units import ACCELERATION, FREQUENCY, SPEED, TIME
 
 _FEWEST_TO_JUDGE = 8
-_PROBE = 4096  # values that are enough to tell vibration from a clock
+_PROBE = 2048  # values that are enough to tell vibration from a clock
 
 
 class Role(Enum):

@@ -13,7 +13,7 @@ from bearing_core.data.readers.text.cells import WHITESPACE
 from bearing_core.data.units import ACCELERATION, known_unit
 from bearing_core.errors import InputError
 
-_SAMPLE = 32
+_SAMPLE = 30
 _SPARSE = 1 / 8  # a column with fewer of its cells filled holds notes
 _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_eE]")

@@ -19,12 +19,14 @@ _HALF_DAY = 43_200
 _DAY_IN_NS = 86_400 * 10**9
 _PIECE = 1 << 16
 
+Block = bytes | memoryview
+
 
 class Rows:
     """Reads blocks of whole lines into `columns`, one for each that the layout uses."""
 
     def __init__(
-        self, source: InputFile, blocks: Iterable[bytes], layout: Layout, place: Place, first_line: int
+        self, source: InputFile, blocks: Iterable[Block], layout: Layout, place: Place, first_line: int
     ) -> None:
         self.layout, self.place = layout, place
         self.flaws: list[str] = []
@@ -35,7 +37,7 @@ class Rows:
         grown = [bytearray() for _ in layout.used]  # these grow in place, which arrays cannot
         for data in filter(None, blocks):
             if layout.is_padded or layout.affixes != Affixes():
-                data = layout.tidy(data.decode(errors="replace")).encode()
+                data = layout.tidy(str(data, errors="replace")).encode()
             lines = _count_lines(data)
             source.reserve(lines * len(grown))
             table = _parse_if_regular(data, lines, layout) or _parse(self._mended(data), layout)
@@ -61,10 +63,10 @@ class Rows:
         if self._footer and (self._footer[0][0] < count or len(self._footer) > _LONGEST_FOOTER):
             raise InputError(f"{self._footer[0][1]}: correct it, or write NaN for a missing value.")
 
-    def _mended(self, data: bytes) -> bytes:
+    def _mended(self, data: Block) -> bytes:
         """The block with only rows of data, each in a form that Arrow takes."""
         kept, number, count = [], self._line - 1, self._count
-        for regular, line in re.findall(rf"((?:{self.layout.row_pattern}\n)*+)(.*\n)?", data.decode(errors="replace")):
+        for regular, line in re.findall(rf"((?:{self.layout.row_pattern}\n)*+)(.*\n)?", str(data, errors="replace")):
             kept.append(regular)
             number, count = number + regular.count("\n") + 1, count + regular.count("\n")
             row = self.layout.split(line.strip("\n\x1a"))
@@ -104,29 +106,32 @@ class Rows:
         return '"' + f'"{layout.delimiter}"'.join(mended) + '"\n'
 
 
-def _count_lines(data: bytes) -> int:
+def _count_lines(data: Block) -> int:
     """Several times as fast as `bytes.count`, in pieces that stay in the cache."""
     codes = np.frombuffer(data, np.uint8)
     return sum(int(np.count_nonzero(codes[at : at + _PIECE] == ord("\n"))) for at in range(0, len(codes), _PIECE))
 
 
-def _parse(data: bytes, layout: Layout) -> pa.Table:
+def _parse(data: Block, layout: Layout) -> pa.Table:
     types = {str(position): pa.string() if position in layout.clocks else pa.float64() for position in layout.used}
     read = csv.ReadOptions(column_names=[*map(str, range(layout.width))], use_threads=False, block_size=len(data) + 2)
     convert = csv.ConvertOptions(column_types=types, include_columns=[*types], null_values=[""])
     convert.decimal_point = layout.decimal
-    return csv.read_csv(pa.BufferReader(data or b"\n"), read, csv.ParseOptions(delimiter=layout.delimiter), convert)
+    return csv.read_csv(
+        pa.BufferReader(pa.py_buffer(data or b"\n")), read, csv.ParseOptions(delimiter=layout.delimiter), convert
+    )
 
 
-def _parse_if_regular(data: bytes, lines: int, layout: Layout) -> pa.Table | None:
+def _parse_if_regular(data: Block, lines: int, layout: Layout) -> pa.Table | None:
     """None where Arrow refuses a line, or may have passed over a blank row, a comment or a stray quote."""
     try:
         table = _parse(data, layout)
     except pa.ArrowInvalid:
         return None
     has_blanks = all(table[str(position)].null_count for position in layout.numbers)
-    has_skipped = len(table) < lines and (layout.width == 1 or b'"' in data)
-    has_comments = layout.numbers[0] and (b"#" in data or b"%" in data or b"//" in data)
+    has_skipped = len(table) < lines and (layout.width == 1 or b'"' in bytes(data))
+    text = bytes(data) if layout.numbers[0] else b""  # a comment cannot pass for a row that starts with a number
+    has_comments = b"#" in text or b"%" in text or (b"/" in text and b"//" in text)
     return None if has_blanks or has_skipped or has_comments else table
 
 

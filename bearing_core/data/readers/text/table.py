@@ -11,7 +11,7 @@ from bearing_core.data.readers.text import cells
 from bearing_core.data.readers.text.affixes import Affixes
 from bearing_core.data.readers.text.header import read_header
 from bearing_core.data.readers.text.layout import Layout, Place, find_layout, is_comment
-from bearing_core.data.readers.text.rows import Rows
+from bearing_core.data.readers.text.rows import Block, Rows
 from bearing_core.data.readers.text.statements import read_facts
 
 _HEAD_WIDTH = 1 << 14  # characters of a line that are enough to tell its layout
@@ -34,8 +34,7 @@ def read_text_table(source: InputFile, blocks: Iterator[bytes], place: Place) ->
     header = read_header(head, layout)
     # Apart from the rest, an odd first row does not send a whole block to be mended.
     start = header.length + any(layout.split("".join(head[header.length : header.length + 1]))[layout.width :])
-    body = [b"".join(lines[header.length : start]), first[sum(map(len, lines[:start])) :]]
-    del first  # a large block is not kept twice
+    body: list[Block] = [b"".join(lines[header.length : start]), memoryview(first)[sum(map(len, lines[:start])) :]]
     rows = Rows(source, chain(body, blocks), layout, place, header.length + 1)
     columns = [
         Channel(
