@@ -54,7 +54,8 @@ def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         parents=[plugins],
         prog="bearing-lab",
-        usage="bearing-lab [--folder FOLDER] [--plugin FILE] [Streamlit options]\n       bearing-lab COMMAND [options]",
+        usage="bearing-lab [--folder FOLDER] [--lessons FOLDER] [--plugin FILE] [Streamlit options]\n"
+        "       bearing-lab COMMAND [options]",
         description="Few-shot fault diagnosis of rolling bearings. Without a command, it serves the dashboard.",
         epilog="Streamlit options include --server.port 8600, and --server.address 0.0.0.0 to let other machines in. "
         "BEARING_LAB_DATA names the data folder.",
@@ -62,11 +63,12 @@ def _run(words: list[str]) -> int:
     )
     parser.add_argument("--folder", help="offer this folder of labelled recordings to every visitor")
     parser.add_argument("--pattern", help="what the names in that folder mean, such as {class}_{rpm}_{n}")
+    parser.add_argument("--lessons", metavar="FOLDER", help="offer the lesson files in this folder too")
     if not words or (words[0].startswith("-") and not {"-h", "--help"} & set(words)):
         from bearing_core.commands.serve import serve
 
         arguments, streamlit_options = parser.parse_known_args(words)
-        return serve(arguments.folder, streamlit_options, arguments.pattern)
+        return serve(arguments.folder, streamlit_options, arguments.pattern, arguments.lessons)
 
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="bearing-lab", required=True)
     for name, purpose in COMMANDS.items():

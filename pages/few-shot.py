@@ -1,7 +1,7 @@
 """Few-shot: what few shots cost, and what such a score is worth."""
 
 from pages.common import state
-from pages.common.frame import open_lab, open_page, show_lab_tabs
+from pages.common.frame import open_page, show_lab_tabs
 from pages.views.few_shot.learning import class_needs, curves, grid, luck, regions_map
 from pages.views.few_shot.lessons import lesson, lesson_list
 
@@ -9,7 +9,7 @@ ONE_METHOD = ("features", "test", "draws")
 
 open_page("Few-shot", "What do few shots cost, and what is a good score worth?")
 if state.current().lesson:
-    lesson(open_lab("draws"))
+    lesson()
 else:
     show_lab_tabs(
         {

@@ -10,6 +10,7 @@ from pages.common.frame import open_lab, open_page
 from pages.common.glossary import WORDS, classifier_words, listed
 from pages.common.text import as_typed, counted
 from pages.common.work import fill_in_one
+from pages.views.few_shot.lessons import lesson_link
 
 DRAWS = 5
 RIVALS = {
@@ -44,12 +45,7 @@ def show(comparison: Comparison) -> None:
 
 result = st.container()
 with st.container(horizontal=True):
-    st.page_link(
-        "pages/few-shot.py",
-        label="Too good to be true? Take a lesson",
-        icon=":material/school:",
-        query_params={**lab.settings.address(), "lesson": "bearing"},
-    )
+    lesson_link(lab, "Too good to be true? Take a lesson", ("bearing", "noise"))
     st.page_link("pages/compare.py", label="Compare the classifiers", icon=":material/leaderboard:")
     st.page_link("pages/diagnose.py", label="Diagnose your own recordings", icon=":material/upload_file:")
 with st.expander("Words used here"):

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 import bearing_core.plots.scores  # noqa: F401 (every slow library, before visitors' threads can race to import it)
 from bearing_core.commands.file_options import remarks_on
 from bearing_core.data.loading import FOLDER_VARIABLE, PATTERN_VARIABLE, load_dataset
+from bearing_core.evaluation.lessons.reading import LESSONS_VARIABLE, check_folder
 
 
 def app_path() -> Path:
@@ -20,7 +21,12 @@ def app_path() -> Path:
     return packed if packed.exists() else package.parent / "app.py"
 
 
-def serve(folder: str | None, streamlit_options: Sequence[str], pattern: str | None = None) -> int:
+def serve(
+    folder: str | None, streamlit_options: Sequence[str], pattern: str | None = None, lessons: str | None = None
+) -> int:
+    if lessons is not None:
+        check_folder(Path(lessons))
+        os.environ[LESSONS_VARIABLE] = str(Path(lessons).resolve())
     if folder:
         os.environ[FOLDER_VARIABLE] = str(Path(folder).resolve())
         os.environ[PATTERN_VARIABLE] = pattern or ""

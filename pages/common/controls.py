@@ -6,12 +6,13 @@ from bearing_core.data.dataset import Dataset
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.evaluation.disturbances import NOISES
 from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.options import MAX_DRAWS, MAX_SEED, MAX_SHOTS, SNR_RANGE, WINDOWS
 from bearing_core.evaluation.splits import TESTS, why_unavailable
 from bearing_core.models import CLASSIFIERS, FEATURES, Method
 from pages.common import state
 from pages.common.data import offered
 from pages.common.glossary import classifier_words, listed
-from pages.common.settings import MAX_DRAWS, MAX_SEED, MAX_SHOTS, SNR_RANGE, WINDOWS, Settings
+from pages.common.settings import Settings
 from pages.common.state import bound
 
 GAINS = (0.01, 0.1, 0.25, 0.5, 0.8, 0.9, 0.95, 1.0, 1.05, 1.1, 1.25, 2.0, 4.0, 10.0, 100.0)

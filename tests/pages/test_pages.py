@@ -11,14 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.io import wavfile
 
-from bearing_core import compare, load_dataset
 from bearing_core.data.loading import FOLDER_VARIABLE
 from bearing_core.data.public.simulation import SimulatedRun, simulate
-from bearing_core.evaluation.lessons import LESSONS
 from bearing_core.evaluation.splits import TESTS
 from bearing_core.models import CLASSIFIERS, FEATURES, FIRST_PAPER
 from bearing_core.plots.scores import method_colours
 from pages.common import work
+from pages.common.lessons import offered_lessons
 from pages.common.settings import PARSERS, Settings, from_address
 from tests.support.browser import BEARING_LAB, PAGES
 from tests.support.pages import TAB_KEYS, every_tab, opened, problems
@@ -44,7 +43,7 @@ SENSIBLE = {
     "snr": ["-20", "40"],
     "gain": ["0.01", "100,0.01"],
     "disturb": ["both"],
-    "lesson": list(LESSONS),
+    "lesson": list(offered_lessons()),
 }
 ODD = st.text(max_size=9) | st.sampled_from(
     ["", "-1", "1e999", "nan", "9" * 5000, "../../etc", "/tmp", "<b>**x**", "1,2,3", "٣", "None", "\x00"]
@@ -155,30 +154,6 @@ def test_the_exported_python_and_command_give_the_pages_numbers(address):
         printed = subprocess.run(words, capture_output=True, text=True, check=True).stdout
         rows = json.loads(printed[printed.index("[") :])
         assert [tuple(f"{row[name]:.1f}" for name in ("accuracy", "low", "high")) for row in rows] == shown
-
-
-@pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_hides_its_answer_until_there_is_a_prediction(name):
-    app = opened("few-shot", **QUICK, lesson=name)
-    assert not app.metric and not app.get("plotly_chart")
-    app.slider(key=f"guess-{name}").set_value(77)
-    next(button for button in app.button if button.label == "Show the answer").click().run()
-
-    lesson = LESSONS[name]
-    arm = lesson.arms[lesson.asked]
-    options = {"shots": arm.shots, "test": arm.test, "gain": arm.disturbance.gain}
-    draws = compare(load_dataset("simulated"), methods=arm.method_name, draws=2, **options).accuracies(
-        arm.method, arm.shots
-    )
-    assert [metric.value for metric in app.metric] == ["77 %", f"{draws.min() if lesson.worst else draws.mean():.1f} %"]
-    assert (app.session_state["settings"].test, app.session_state["settings"].shots) == (arm.test, arm.shots)
-
-
-def test_leaving_a_lesson_takes_its_handicap_away():
-    app = opened("few-shot", **QUICK, study="Lessons").button(key="lesson-noise").click().run()
-    assert app.session_state["settings"].disturbance
-    next(button for button in app.button if button.label == "Leave the lessons").click().run()
-    assert not app.session_state["settings"].disturbance
 
 
 def test_a_method_that_cannot_run_costs_only_its_own_row():

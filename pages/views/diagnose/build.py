@@ -12,12 +12,13 @@ from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase
 from bearing_core.diagnosis.shots import Shot
 from bearing_core.diagnosis.storage import SUFFIX
 from bearing_core.errors import InputError
+from bearing_core.evaluation.options import MAX_SHOTS
 from bearing_core.models import METHODS
 from bearing_core.plots.style import class_colours
 from pages.common import controls, state
 from pages.common.data import dataset_for
 from pages.common.output import SIMULATED, Output
-from pages.common.settings import MAX_SHOTS, OWN
+from pages.common.settings import OWN
 from pages.common.text import as_typed, counted
 from pages.uploads.draft import Draft
 from pages.uploads.labelled import labelled_recordings

@@ -1,117 +1,211 @@
 """The guided lessons: predict first, then see."""
 
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from html import escape
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bearing_core.data.public.rigs import BUILTIN
-from bearing_core.evaluation.lessons import LESSONS, Lesson
-from bearing_core.evaluation.scores import Comparison
-from bearing_core.models import FIRST_PAPER
-from bearing_core.plots.scores import bars_figure, luck_figure, method_colours
+from bearing_core.errors import InputError
+from bearing_core.evaluation.lessons.lesson import Lesson, pieces
+from bearing_core.evaluation.lessons.reading import DATA_KEYS
 from pages.common import state
-from pages.common.frame import Lab
+from pages.common.frame import Lab, open_lab
+from pages.common.lessons import lesson_named, offered_lessons
 from pages.common.settings import OWN, Settings
-from pages.common.takeaway import take_away
-from pages.common.work import fill_in
+from pages.common.text import as_typed
+from pages.views.few_shot.studies import STUDIES, Study
 
-SET_BY_LESSONS = ("lesson", "features", "classifier", "test", "noise", "snr", "gain", "disturb")
+SET_BY_LESSONS = ("lesson", "features", "classifier", "test", "ways", "noise", "snr", "gain", "disturb")
 
 
-def _set_up(name: str) -> None:
-    """Sets the shared controls to the lesson's question, so that every other page then shows the same experiment."""
-    arm = LESSONS[name].arms[LESSONS[name].asked]
-    state.change(
-        lesson=name,
-        features=arm.method.feature_set.name,
-        classifier=arm.method.classifier.name,
-        shots=arm.shots,
-        test=arm.test,
-        noise=arm.disturbance.noise,
-        snr=int(arm.disturbance.snr),
-        gain=arm.disturbance.gain,
-        disturb=arm.disturbance.side,
-    )
+def _with_question(settings: Settings, name: str) -> Settings:
+    """The shared controls set to the lesson's question, so that every other page shows the same experiment."""
+    changes: dict[str, Any] = {key: getattr(Settings, key) for key in SET_BY_LESSONS} | {"lesson": name}
+    if bar := lesson_named(name).asked:
+        method, disturbance = bar.method, bar.disturbance
+        changes |= {} if method.whole else {"features": method.feature_set.name}
+        changes |= {
+            "classifier": method.classifier.name,
+            "classifiers": tuple(dict.fromkeys([*settings.classifiers, method.classifier.name])),
+            "shots": bar.shots,
+            "test": bar.test,
+            "ways": bar.ways,
+            "noise": disturbance.noise,
+            "snr": int(disturbance.snr),
+            "gain": disturbance.gain,
+            "disturb": disturbance.side,
+        }
+    return replace(settings, **changes)
+
+
+def lesson_settings(settings: Settings, name: str) -> Settings:
+    """Its question, on the data that its file states. What the file leaves open stays as it is."""
+    options = lesson_named(name).options
+    start = settings.with_dataset(options["dataset"]) if "dataset" in options else settings
+    return _with_question(replace(start, **options), name)
+
+
+def _open(name: str) -> None:
+    """The next run applies the lesson's settings, as it does for a link."""
+    st.session_state.pop("lesson-opened", None)
+    state.change(lesson=name)
 
 
 def _leave() -> None:
     """A lesson's handicaps, such as a changed gain, must not linger on the other tabs."""
+    st.session_state.pop("lesson-opened", None)
     state.change(**{name: getattr(Settings, name) for name in SET_BY_LESSONS})
 
 
+def lesson_link(lab: Lab, label: str, preferred: Sequence[str]) -> None:
+    """A link to the first lesson that can run on these data, or else to the list."""
+    address = replace(lab.settings, lesson=None).address() | {"study": "Lessons"}
+    for name in dict.fromkeys([*preferred, *offered_lessons()]):
+        with suppress(InputError):
+            this = lesson_named(name)
+            if not this.options:
+                STUDIES[this.kind](this, lab)
+                address = lesson_settings(lab.settings, name).address()
+                break
+    st.page_link("pages/few-shot.py", label=label, icon=":material/school:", query_params=address)
+
+
 def lesson_list(lab: Lab) -> None:
-    st.markdown("Five minutes each. You make a prediction first, and only then see the answer.")
-    for number, (name, each) in enumerate(LESSONS.items(), 1):
-        st.button(f"{number}\\. {each.title}", key=f"lesson-{name}", on_click=_set_up, args=(name,), width=300)
+    st.markdown("Each lesson takes five minutes. You make a prediction first, and only then see the answer.")
+    columns = st.columns(2)
+    names = list(offered_lessons())
+    for position, name in enumerate(names):
+        with columns[2 * position >= len(names)]:
+            try:
+                label = f"{position + 1}\\. {as_typed(lesson_named(name).title)}"
+                st.button(label, key=f"lesson-{name}", on_click=_open, args=(name,), width="stretch")
+            except InputError as mistake:
+                st.warning(as_typed(mistake), icon=":material/warning:")
+    st.caption(
+        "Each lesson is a text file. To write your own, download one under *Share with a class*, or any experiment "
+        "under *Take it away*. Then change it, and run `bearing-lab --lessons FOLDER`."
+    )
 
 
-def lesson(lab: Lab) -> None:
-    name = lab.settings.lesson
+def lesson() -> None:
+    name = state.current().lesson
     assert name
-    this, number = LESSONS[name], list(LESSONS).index(name)
-    st.subheader(f"Lesson {number + 1}: {this.title}", anchor=False)
-    with st.container(horizontal=True):
-        for following in list(LESSONS)[number + 1 :][:1]:
-            st.button("Next lesson", icon=":material/arrow_forward:", on_click=_set_up, args=(following,))
+    try:
+        this = lesson_named(name)
+    except InputError as mistake:
+        st.error(as_typed(mistake), icon=":material/error:")
         st.button("Leave the lessons", on_click=_leave)
-        with st.popover("Share with a class", icon=":material/link:"):
-            _share(lab)
-    st.caption(f"The paper's method is {FIRST_PAPER.title} on the other pages. Start explains the words.")
-    experiments = [arm.experiment(lab.dataset, lab.settings.seed) for arm in this.arms]
-    jobs = [(each, [(arm.method, arm.shots)]) for each, arm in zip(experiments, this.arms, strict=True)]
-    guess = st.session_state.get("predictions", {}).get((name, lab.dataset.key))
+        return
+    if st.session_state.get("lesson-opened") != (name, this.options, this.asked):
+        st.session_state["lesson-opened"] = name, this.options, this.asked
+        refused = st.session_state["refused"]
+        state.adopt(lesson_settings(state.current(), name))
+        st.session_state["refused"] = refused
+        st.rerun()
+
+    heading = _heading(name, this)
+    lab = open_lab("draws")
+    with heading.popover("Share with a class", icon=":material/link:"):
+        _share(lab, name, this)
+    if not _as_written(lab.settings, name):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(":orange[This lesson was written for other data or draws, so its words may not fit.]")
+            st.button("Go back to its settings", on_click=_open, args=(name,))
+    try:
+        study = STUDIES[this.kind](this, lab)
+    except InputError as reason:
+        st.info(f"This lesson cannot run on these recordings. {as_typed(reason)}")
+        if (simulated := lab.settings.with_dataset("simulated")) != lab.settings:
+            st.button("Use the simulated rig instead", on_click=state.adopt, args=(simulated,))
+        return
+    _teach(lab, name, this, study)
+
+
+def _heading(name: str, this: Lesson) -> DeltaGenerator:
+    """It comes before the data, so that there is a way on even if they are not here."""
+    names = list(offered_lessons())
+    number = names.index(name) + 1
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.subheader(f"Lesson {number}: {as_typed(this.title)}", anchor=False)
+    if number < len(names):
+        row.button("Next lesson", icon=":material/arrow_forward:", on_click=_open, args=(names[number],))
+    row.button("Leave the lessons", on_click=_leave)
+    return row
+
+
+def _as_written(settings: Settings, name: str) -> bool:
+    written = lesson_settings(settings, name)
+    return all(getattr(settings, key) == getattr(written, key) for key in DATA_KEYS)
+
+
+def _teach(lab: Lab, name: str, this: Lesson, study: Study) -> None:
+    predictions = st.session_state.setdefault("predictions", {})
+    key = name, this.source, lab.dataset.key
+    guess, (largest, unit) = predictions.get(key), study.scale
     # Until there is a prediction, the answer is not even computed.
-    comparisons = fill_in(jobs[:1] if guess is None else jobs, lab.settings.draws, lambda *_: None)
-    if not comparisons:
+    explained = [] if guess is None else [this.answer, *(quoted for _, quoted in pieces(this.explanation) if quoted)]
+    with st.container():
+        numbers = study.numbers([*this.given, *explained], whole=guess is not None)
+    if numbers is None:
         return
-    given = comparisons[0].accuracy(this.arms[0].method, this.arms[0].shots)
-    st.markdown(f"{this.setting.format(given=f'{given:.1f} %')}\n\n**{this.question}**")
-    if guess is None:
-        _ask(name, lab)
-    else:
-        _answer(lab, this, comparisons, guess)
 
-
-def _ask(name: str, lab: Lab) -> None:
     def reveal() -> None:
-        st.session_state.setdefault("predictions", {})[name, lab.dataset.key] = st.session_state[f"guess-{name}"]
-        _set_up(name)
+        predictions[key] = st.session_state[f"guess-{name}"]
+        state.adopt(_with_question(state.current(), name))
 
-    with st.form(f"predict-{name}"):
-        st.slider("Your prediction", 0, 100, 50, format="%d %%", key=f"guess-{name}")
-        st.form_submit_button("Show the answer", type="primary", on_click=reveal)
-
-
-def _answer(lab: Lab, this: Lesson, comparisons: list[Comparison], guess: int) -> None:
-    results = [each.accuracies(arm.method, arm.shots) for each, arm in zip(comparisons, this.arms, strict=True)]
-    with st.container(horizontal=True):
-        st.metric("You predicted", f"{guess} %", border=True)
-        st.metric(
-            "The answer" + ", on simulated data" * lab.dataset.simulated, f"{this.answer(results):.1f} %", border=True
-        )
-    st.markdown(this.explain(results))
-    colours = method_colours([arm.method for arm in this.arms])
-    if this.worst:
-        lab.show.chart(luck_figure(results[this.asked], colours[this.arms[this.asked].method]))
-    else:
-        means = {arm.label: float(draws.mean()) for arm, draws in zip(this.arms, results, strict=True)}
-        chance = [each.experiment.chance for each in comparisons]
-        lab.show.chart(bars_figure(means, [colours[arm.method] for arm in this.arms], chance))
-    st.page_link("pages/compare.py", label="The controls are set to this question: explore it on Compare")
-    take_away(lab, comparisons, "lesson")
-
-
-def _share(lab: Lab) -> None:
-    now = lab.settings
-    if now.dataset == OWN:
-        st.markdown(
-            "Your uploads are yours alone, so a link cannot show them. Choose another data set to share a lesson."
-        )
+    words, picture = st.columns([5, 6], gap="large")
+    words.html(_html(this.setting, numbers) + f'<div style="font-weight:600">{_html(this.question, numbers)}</div>')
+    if guess is None:
+        with picture.form(f"predict-{name}"):
+            shown = f"%d {unit.replace('%', '%%')}"
+            st.slider("Your prediction", 0, largest, largest // 2, format=shown, key=f"guess-{name}")
+            st.form_submit_button("Show the answer", type="primary", on_click=reveal)
         return
+    with picture:
+        with st.container(horizontal=True):
+            st.metric("You predicted", f"{guess} {unit}", border=True)
+            simulated = ", on simulated data" if study.simulated else ""
+            st.metric(f"The answer{simulated}", numbers[this.answer], border=True)
+        study.chart()
+    words.html(_html(this.explanation, numbers))
+    words.button("Predict again", icon=":material/replay:", on_click=predictions.pop, args=(key, None))
+    study.follow_up(_with_question(lab.settings, name).address())
+
+
+def _html(text: str, numbers: Mapping[str, str]) -> str:
+    """The lecturer's words exactly as typed, in paragraphs, with the numbers filled in."""
+    filled = "".join(
+        escape(words) + (f"<b>{escape(numbers[name])}</b>" if name else "") for words, name in pieces(text)
+    )
+    return "".join(
+        f"<p>{paragraph}</p>" for paragraph in re.split(r"\n\n+", filled.replace(" %", "\xa0%")) if paragraph
+    )
+
+
+def _share(lab: Lab, name: str, this: Lesson) -> None:
+    now = lab.settings
     # The classes are spelled out if some are not downloaded, or a later download would change the numbers.
     classes = lab.dataset.classes if now.dataset in BUILTIN and "classes" in lab.dataset.options else ()
-    conditions = {name: getattr(now, name) for name in ("load", "speed", "sensor", "window", "draws", "seed", "lesson")}
-    pinned = replace(Settings(now.dataset, classes), **conditions)
-    st.markdown("Everyone who opens this link is asked the question, and gets the same numbers as you.")
-    st.code(f"{st.context.url or ''}?{urlencode(pinned.address())}", language=None, wrap_lines=True)
+    pinned = lesson_settings(Settings(**{key: getattr(now, key) for key in DATA_KEYS} | {"classes": classes}), name)
+    if pinned.dataset == OWN:
+        st.markdown("Your uploads are yours alone, so a link cannot show them. Choose another data set to share.")
+    else:
+        same = "the same numbers as you" if _as_written(now, name) else "the settings in the lesson's file"
+        st.markdown(f"Everyone who opens this link is asked the question, and gets {same}.")
+        st.code(f"{st.context.url or ''}?{urlencode(pinned.address())}", language=None, wrap_lines=True)
+    st.download_button(
+        "Download this lesson's file",
+        this.source,
+        offered_lessons()[name].name,
+        "text/plain",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    st.caption("Change it, put it in a folder, and run `bearing-lab --lessons FOLDER`.")
