@@ -7,7 +7,7 @@ from pages.views.diagnose.steps import diagnose
 
 open_page(
     "Diagnose your recordings",
-    "Match a recording against labelled examples, listen for a damaged part's rhythm in its envelope, or both.",
+    "Match a recording against labelled examples, look for a damaged part's impacts in its envelope spectrum, or both.",
 )
 show_open_tab({DIAGNOSE_TAB: diagnose, BUILD_TAB: build}, key=TAB)
 footer()

@@ -21,11 +21,16 @@ def taken(upload: UploadedFile) -> tuple[str, bytes]:
         return printable(upload.name[-LONGEST_NAME:]), upload.getvalue()
 
 
+def _close(session: str) -> None:
+    if not (server := get_instance()).is_active_session(session):
+        server.close_session(session)
+
+
 def _close_later(session: str) -> None:
     with suppress(RuntimeError):  # only a disconnection calls this on the server's event loop
-        server, loop = get_instance(), asyncio.get_running_loop()
-        seconds = st.get_option("server.disconnectedSessionTTL") - 2  # once expired, it can no longer be closed
-        loop.call_later(seconds, lambda: server.is_active_session(session) or server.close_session(session))
+        loop = asyncio.get_running_loop()
+        # Once it has expired, a session can no longer be closed.
+        loop.call_later(st.get_option("server.disconnectedSessionTTL") - 2, _close, session)
         loop.call_later(store.keep_seconds() + 1, store.expire)  # a quiet server has no other occasion to
 
 

@@ -16,6 +16,7 @@ from bearing_core.errors import InputError
 FULL_VISITORS = 5  # the server holds as much as this many visitors at their limit
 KEEP_VARIABLE = "BEARING_LAB_KEEP_MINUTES"
 SHARE_WHEN_FULL = 0.25  # of the time limit: work left for longer makes way when someone present needs its memory
+COLLECTION_DELAY = 5  # seconds
 
 
 class LimitReached(InputError):
@@ -69,14 +70,20 @@ def touch(secret: str) -> None:
 
 def forget(secret: str) -> None:
     with _LOCK:
-        _KEPT.pop(secret, None)
+        _drop([secret] if secret in _KEPT else [])
 
 
 def expire() -> None:
     with _LOCK:
-        freed = sum(_KEPT.pop(secret).held for secret in _absent_for(keep_seconds()))
-    if freed:
-        gc.collect()  # data sets and their results refer to each other
+        _drop(_absent_for(keep_seconds()))
+
+
+def _drop(secrets: Iterable[str]) -> None:
+    if sum(_KEPT.pop(secret).held for secret in secrets):
+        # Data sets and their results refer to each other, and the page that showed them needs a moment to go.
+        collection = threading.Timer(COLLECTION_DELAY, gc.collect)
+        collection.daemon = True
+        collection.start()
 
 
 def reserve(work: Work, wanted: int, what: str) -> None:
@@ -93,7 +100,8 @@ def reserve(work: Work, wanted: int, what: str) -> None:
             if sum(_KEPT[secret].held for secret in abandoned) < lacking:
                 raise LimitReached(f"Other visitors' uploads fill this server, so try {what} again in a few minutes.")
             while lacking > 0:
-                lacking -= _KEPT.pop(abandoned.pop()).held
+                lacking -= _KEPT[abandoned[-1]].held
+                _drop([abandoned.pop()])
         work.held = wanted
 
 

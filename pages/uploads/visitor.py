@@ -85,7 +85,7 @@ class Visitor(store.Work):
 
     def _add(self, batch: Batch, entry: ListedFile, deadline: float) -> None:
         if entry.passed_over:
-            raise InputError(f"{entry.name} is among the files passed over as {entry.passed_over}.")
+            raise InputError(f"{entry.name} was passed over ({entry.passed_over}).")
         if is_table(entry.name):
             batch.listed |= read_details(entry)
             return

@@ -41,7 +41,7 @@ def batch_uploader(label: str, key: str) -> Batch:
     visitor = this_visitor()
     batch = visitor.batches[key]
     uploader(label, key, partial(visitor.receive, batch), batch.remarks, many=True, help=FILE_TYPES)
-    with st.container():
+    with st.container(gap=None, horizontal_alignment="right"):
         if batch.remarks:
             warn(list(batch.remarks.values()), heading=f"{counted(len(batch.remarks), 'file')} left out")
             st.button("Dismiss", key=f"{key}-dismiss", on_click=batch.remarks.clear, type="tertiary")

@@ -1,11 +1,14 @@
 import re
+import sys
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PAGES, errors_on, go_to, serving, settle, visit, visitor
+from tests.support.browser import BEARING_LAB, PAGES, errors_on, go_to, serving, settle, visit, visitor
+from tests.support.pages import ROOT
 
+STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 TITLES = ("Start", "Datasets", "Features", "Knowledge base", "Compare", "Few-shot", "Papers", "Diagnose")
 
 
@@ -34,7 +37,8 @@ def test_a_cold_server_shows_the_comparison_and_every_page(real_data, browser):
 
 @pytest.mark.parametrize("path", PAGES[1:])
 def test_any_page_can_be_the_first_that_a_cold_server_is_asked_for(no_recordings, browser, path):
-    with serving(no_recordings) as server:
+    command = STREAMLIT_RUN if PAGES.index(path) % 2 else BEARING_LAB
+    with serving(no_recordings, command=command) as server:
         page = visitor(browser)
         visit(page, f"{server.url}{path}?draws=1&methods=box:gra")
         assert page.locator("h1").inner_text().startswith(TITLES[PAGES.index(path)])

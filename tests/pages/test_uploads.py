@@ -128,6 +128,7 @@ def test_work_is_kept_for_an_hour_after_the_last_sign_of_life_and_then_freed():
     gc.collect()
     assert samples() is not None
     store.expire()
+    gc.collect()
     assert samples() is None
 
 
