@@ -13,7 +13,7 @@ from bearing_core.errors import InputError
 # Ten minutes at 51.2 kHz take 1.6 GB as two columns of text at full precision.
 DEFAULT_LIMIT = 2_000_000_000
 MAX_CHANNELS = 1024
-BLOCK_BYTES = 1 << 21
+BLOCK_BYTES = 1 << 22
 _KEPT_START = 128
 
 

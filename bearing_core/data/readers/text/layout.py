@@ -137,7 +137,8 @@ def _kinds(columns: list[tuple[str, ...]]) -> tuple[tuple[int, ...], ...]:
         if len(present) <= _SPARSE * len(column):
             continue
         is_clock = cells.is_clock(present[0]) and 2 * sum(map(cells.is_clock, present)) > len(present)
-        if not is_clock and any(islice(filter(cells.is_number, present), (len(present) - 1) // 4, None)):
+        found_numbers = (True for cell in present if cells.is_number(cell))
+        if not is_clock and any(islice(found_numbers, (len(present) - 1) // 4, None)):  # a quarter are enough
             numbers.append(position)
         elif is_clock or 2 * sum(map(cells.is_clock, present)) > len(present):
             clocks.append(position)
