@@ -1,5 +1,7 @@
 """Array types, and the checks that every signal passes on its way in."""
 
+import reprlib
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -37,3 +39,16 @@ def positive(value: float | None, what: str) -> float:
     if not isinstance(value, int | float | np.integer | np.floating) or not 0 < value < np.inf:
         raise InputError(f"{what} must be a number above zero, not {value!r}.")
     return float(value)
+
+
+def as_speeds(rpm: ArrayLike, count: int) -> Floats:
+    """A shaft speed above zero for each of `count` windows, from one number or one each."""
+    try:
+        speeds = np.broadcast_to(np.asarray(rpm, dtype=np.float64), count)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"The shaft speed must be one number, or one for each of the {count:,} windows, not {reprlib.repr(rpm)}."
+        ) from None
+    for extreme in (speeds.min(), speeds.max()):
+        positive(float(extreme), "The shaft speed")
+    return speeds

@@ -83,6 +83,10 @@ class Method:
         return self.classifier.own_features is not None
 
     @property
+    def judges_recordings(self) -> bool:
+        return self.classifier.judges_recordings
+
+    @property
     def own(self) -> bool:
         """Whether either half is a user's."""
         return self.feature_set.own or self.classifier.own

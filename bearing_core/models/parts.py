@@ -118,6 +118,7 @@ class Classifier:
     standardised: bool = False
     own_features: FeatureSet | None = None  # a whole method, whose two halves belong together
     own: bool = False  # a user's
+    judges_recordings: bool = False  # as a whole, by their signatures; any other method's windows vote
 
     @cached_property
     def key(self) -> str:

@@ -15,7 +15,7 @@ from bearing_core.features.fusion import JointFeatures, KernelFusion
 from bearing_core.features.multifractal import Multifractal
 from bearing_core.features.rhythm import Rhythm
 from bearing_core.features.rms import RMS
-from bearing_core.features.spectrum import BandSpectrum
+from bearing_core.features.signature import SignatureFeatures
 from bearing_core.features.stable import AlphaStable
 from bearing_core.models.estimators import as_classifier, as_feature_set, as_whole_method
 from bearing_core.models.parts import Classifier, FeatureSet
@@ -65,8 +65,9 @@ CLASSIFIERS = {
             RECOMMENDED,
             "Recommended",
             Fingerprint(),
-            "this project's method, which matches the shape of the spectrum",
-            own_features=FeatureSet(RECOMMENDED, "Spectrum", (BandSpectrum(),)),
+            "this project's method, which matches the spectrum and the pattern of impacts",
+            own_features=FeatureSet(RECOMMENDED, "Signature", (SignatureFeatures(),)),
+            judges_recordings=True,
         ),
         Classifier(
             "rhythm",

@@ -1,45 +1,48 @@
-"""The recommended classifier: which stored spectrum, adapted to the query's conditions, looks most like it?"""
+"""The recommended classifier: which stored signature is most like the query's?"""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted
 
 from bearing_core.arrays import Bools, Floats, Ints
-from bearing_core.classifiers.base import FeatureClassifier, class_means
-from bearing_core.classifiers.fingerprint.bands import DB
-from bearing_core.classifiers.fingerprint.match import Match, match
-from bearing_core.classifiers.fingerprint.signatures import Signatures
-from bearing_core.classifiers.fingerprint.verdict import Doubt, judge
+from bearing_core.classifiers.base import FeatureClassifier
+from bearing_core.classifiers.fingerprint.constants import Constants
+from bearing_core.classifiers.fingerprint.loss import Weighing, weigh
+from bearing_core.classifiers.fingerprint.patterns import PatternFit, StoredPatterns
+from bearing_core.classifiers.fingerprint.spectra import NoisyVersions, SpectralFit, fit_spectra, with_noise
 from bearing_core.data.recording import RATE_TOLERANCE
 from bearing_core.errors import InputError
-from bearing_core.features.spectrum import Spectra, band_centres
+from bearing_core.features.signature import ASSUMED_RPM, ORDERS, Signatures
+from bearing_core.features.spectrum import band_centres
 
-HALF_GRADE_DB = 2.2
-BLOCK_NUMBERS = 2**18  # in one array of the match: enough to hide NumPy's overhead, few enough to stay in the cache
+MOST_CONDITIONS = 4  # signatures per class besides its mean
+BLOCK_PAIRS = 1024  # of a query and a signature: enough to hide NumPy's overhead, few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """Why one query got its class. Curves are in dB over `hertz`; an array has one row per class unless it says so."""
+    """Why one query got its class. An array has one row or number per class unless it is the query's own."""
 
     classes: NDArray[Any]
     grades: Floats
-    hertz: Floats  # one per band
-    query: Floats  # one per band
-    adapted: Floats  # the class's closest signature, after the three changes below and a gain
-    noise: Floats  # the floor that was added; -inf for none
-    cleaner: Bools  # the query is cleaner than the shots, so it was given their noise before the comparison
-    tilt: Floats  # dB added from the first band to the last
-    speed_change: Floats  # by which the lines were moved: -0.03 is 3 % slower
-    misfit: Floats  # what each band counts against the class, in dB²
-    beat: Floats  # how alike the envelopes beat, from 0 to 1, at the speed that suits best
-    distance: float  # from the closest class, in dB beyond chance
-    limit: float  # the largest distance that would be accepted
-    reason: Doubt | None  # why the query is declined, as a sentence
+    loss: Floats
+    same_bearing: Floats
+    hertz: Floats
+    query: Floats  # dB over `hertz`
+    adapted: Floats  # the class's closest signature, with the noise, gain and tilt that fit it to the query
+    cleaner: Bools  # the query is cleaner than the shots, so it was given their noise instead
+    masked: Floats  # the share that added noise hides
+    misfit: Floats  # dB²
+    pattern: Floats  # the query's, over ORDERS
+    patterns: Floats  # the class's, stretched to fit it
+    similarity: Floats
+    has_speed: bool  # of the query and of every signature
+    rpm: float  # at which ORDERS lie: the query's, or the assumed one
+    reason: str | None  # why the query is declined
 
     @property
     def declined(self) -> bool:
@@ -48,7 +51,7 @@ class Explanation:
     @property
     def ranking(self) -> Ints:
         """Positions in `classes`, closest first."""
-        return np.argsort(-self.grades, kind="stable")
+        return np.argsort(self.loss, kind="stable")
 
     @property
     def label(self) -> Any:
@@ -57,79 +60,116 @@ class Explanation:
 
 
 class Fingerprint(FeatureClassifier):
-    """The nearest signature, over rows of `BandSpectrum`. It has no settings, and queries never affect each other."""
+    """The nearest signature, over rows of `SignatureFeatures`. Queries never affect each other."""
+
+    def __init__(self, constants: Constants | None = None) -> None:
+        self.constants = constants
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, classes = self._knowledge_base(X, y)
-        shots = Spectra.of(rows)
-        self.rate_ = float(shots.rate[0])
-        self.hertz_ = band_centres(shots.plain.shape[1], self.rate_)
-        self.signatures_ = Signatures.pool(self._at_own_rate(shots), classes)
+        self.constants_ = self.constants or Constants()
+        self.rate_ = float(Signatures.of(rows).rate[0])
+        shots = self._signatures(rows)
+        groups = [_groups(shots, np.flatnonzero(classes == number)) for number in range(len(self.classes_))]
+        self.signatures_ = Signatures.of(np.array([rows[group].mean(axis=0) for own in groups for group in own]))
+        counts = np.array([len(own) for own in groups])[:, None]
+        self.owned_: Ints = counts.cumsum(axis=0) - counts + np.arange(counts.max()) % counts
+        self.spectra_ = NoisyVersions(self.signatures_, self.constants_)
+        self.patterns_ = StoredPatterns(self.signatures_, self.constants_)
         return self
 
+    def weigh(self, X: ArrayLike) -> Weighing:
+        """The loss of every class for every row, and the probabilities that follow."""
+        queries = self._signatures(self._queries(X))
+        batches = gen_batches(len(queries.rate), max(1, BLOCK_PAIRS // len(self.signatures_.rate)))
+        blocks = [self._weigh(queries[batch])[0] for batch in batches]
+        return Weighing(*(np.concatenate([getattr(block, f.name) for block in blocks]) for f in fields(Weighing)))
+
     def grades(self, X: ArrayLike) -> Floats:
-        """(n_queries, n_classes), from 0 to 1 for a perfect fit. A misfit of `HALF_GRADE_DB` gives one half."""
-        return np.concatenate([self._grades(found) for _, found in self._matches(X)])
+        """(n_queries, n_classes): the probability of each class's fault. What is left of 1 is for none of them."""
+        return self.weigh(X).same_fault
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The closest class, even for a row that `declines` marks."""
-        closest = self.grades(X).argmax(axis=1)
+        closest = self.weigh(X).loss.argmin(axis=1)
         return self.classes_[closest]
 
     def declines(self, X: ArrayLike) -> Bools:
-        """Which rows are unlike anything in the knowledge base."""
-        doubts = [judge(queries, self.signatures_, found).doubt for queries, found in self._matches(X)]
-        return np.concatenate(doubts).astype(bool)
+        """Which rows more likely than not belong to none of the classes."""
+        return self.grades(X).sum(axis=1) < 0.5
 
     def explain(self, x: ArrayLike) -> Explanation:
         """What decided for one row."""
         rows = np.atleast_2d(x)
         if len(rows) != 1:
             raise InputError(f"One window is explained at a time, not {len(rows):,}.")
-        query, found = next(self._matches(rows))
-        verdict = judge(query, self.signatures_, found)
-        own = self.signatures_.owners == np.arange(len(self.classes_))[:, None]
-        closest = np.where(own, found.cost[:, 0], np.inf).argmin(axis=1), 0
-        mean_band = np.exp(found.query[0], dtype=float).mean()
-        levels = DB * (found.query[0] - np.log(mean_band))
-        with np.errstate(divide="ignore"):
-            noise = DB * np.log(found.noise[closest][:, None] * found.floor[0] / mean_band)
-        cleaner = found.cleaner[closest]
-        lent = np.log(found.visible[closest], where=cleaner[:, None], out=np.zeros_like(noise))
+        query = self._signatures(self._queries(rows))
+        found, spectra, patterns = self._weigh(query)
+        pair = 0, found.signature[0]
+        stored, cleaner = self.signatures_[found.signature[0]], spectra.query_share[pair] < spectra.stored_share[pair]
+        noisy_query = with_noise(query)[0][0, spectra.noise[pair]]
+        noisy_stored = with_noise(stored)[0][np.arange(len(cleaner)), spectra.noise[pair]]
+        gap = np.where(cleaner[:, None], stored.levels - noisy_query, noisy_stored - query.levels)
+        stretched = zip(patterns.stretch[pair], stored.patterns, strict=True)
         return Explanation(
             classes=self.classes_,
-            grades=self._grades(found)[0],
-            hertz=self.hertz_,
-            query=levels,
-            adapted=levels - DB * (found.residual[closest] + lent),
-            noise=noise,
+            grades=found.same_fault[0],
+            loss=found.loss[0],
+            same_bearing=found.same_bearing[0],
+            hertz=band_centres(query.levels.shape[1], self.rate_),
+            query=query.levels[0],
+            adapted=query.levels + _without_trend(gap),
             cleaner=cleaner,
-            tilt=2 * DB * found.tilt[closest].astype(float),
-            speed_change=found.speed_change[closest],
-            misfit=DB**2 * found.misfit[closest].astype(float),
-            beat=found.beat[closest],
-            distance=float(verdict.distance[0]),
-            limit=float(verdict.limit[0]),
-            reason=verdict.doubt[0],
+            masked=1 - (spectra.query_share * spectra.stored_share)[pair].astype(float),
+            misfit=found.misfit[0],
+            pattern=query.patterns[0],
+            patterns=np.array([np.interp(ORDERS, ORDERS * by, pattern, 0, 0) for by, pattern in stretched]),
+            similarity=found.similarity[0],
+            has_speed=bool(patterns.has_speed.all()),
+            rpm=float(query.rpm[0]) or ASSUMED_RPM,
+            reason=_reason(found, varies=bool(query.varies[0])),
         )
 
     def signatures(self) -> tuple[Floats, Floats]:
-        """Band centres in Hz, and the mean of each class's signatures in dB, in the order of `classes_`."""
+        """Band centres in Hz, and each class's mean spectrum in dB, in the order of `classes_`."""
         check_is_fitted(self)
-        return self.hertz_, class_means(self.signatures_.spectra.levelled, self.signatures_.owners)
+        levels = self.signatures_.levels[self.owned_[:, 0]]
+        return band_centres(levels.shape[1], self.rate_), levels
 
-    def _matches(self, X: ArrayLike) -> Iterator[tuple[Spectra, Match]]:
-        queries = self._at_own_rate(Spectra.of(self._queries(X)))
-        rows = max(1, BLOCK_NUMBERS // self.signatures_.spectra.plain.size)
-        for start in range(0, len(queries.rate), rows):
-            block = queries[start : start + rows]
-            yield block, match(block, self.signatures_)
+    def _weigh(self, queries: Signatures) -> tuple[Weighing, SpectralFit, PatternFit]:
+        spectra = fit_spectra(NoisyVersions(queries, self.constants_), self.spectra_)
+        patterns = self.patterns_.fit(queries)
+        found = weigh(spectra, patterns, self.owned_, self.constants_)
+        found.same_fault[~queries.varies] = 0
+        return found, spectra, patterns
 
-    def _grades(self, found: Match) -> Floats:
-        return 1 / (1 + self.signatures_.by_class(found.cost).T * (DB / HALF_GRADE_DB) ** 2)
-
-    def _at_own_rate(self, spectra: Spectra) -> Spectra:
-        other = spectra.rate[np.abs(spectra.rate / self.rate_ - 1) > RATE_TOLERANCE]
+    def _signatures(self, rows: Floats) -> Signatures:
+        signatures = Signatures.of(rows)
+        other = signatures.rate[np.abs(signatures.rate / self.rate_ - 1) > RATE_TOLERANCE]
         if len(other):
             raise InputError(f"A window at {other[0]:g} Hz cannot be compared with shots at {self.rate_:g} Hz.")
-        return spectra
+        return signatures
+
+
+def _groups(shots: Signatures, members: Ints) -> list[Ints]:
+    """The shots of one class that are averaged: all of them, and those of each operating condition among them."""
+    members = members[shots.varies[members]] if shots.varies[members].any() else members
+    kinds = [kind for known in (True, False) if len(kind := members[shots.has_speed[members] == known])]
+    if len(members) == len(kinds):
+        return kinds
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import, and one shot never needs it
+
+    conditions = fcluster(linkage(shots.levels[members], "ward"), MOST_CONDITIONS, "maxclust")
+    conditions = 2 * conditions + shots.has_speed[members]
+    return [*kinds, *(members[conditions == condition] for condition in np.unique(conditions))]
+
+
+def _without_trend(levels: Floats) -> Floats:
+    ramp = np.linspace(-1, 1, levels.shape[1])
+    return levels - levels.mean(axis=1, keepdims=True) - np.outer(levels @ ramp / (ramp @ ramp), ramp)
+
+
+def _reason(found: Weighing, *, varies: bool) -> str | None:
+    if not varies:
+        return "The window is constant, so it has no spectrum."
+    return "It is not clearly more like one class than like the others." if found.same_fault.sum() < 0.5 else None

@@ -1,0 +1,135 @@
+"""The questions on which the recommended method's constants are chosen, for one rig at a time."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from scipy import fft
+
+from bearing_core import Recording, load_dataset
+from bearing_core.data.public.rigs import BUILTIN
+from bearing_core.evaluation.disturbances import UNDISTURBED, Disturbance
+from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.splits import why_unavailable
+from bearing_core.features.signature import Signatures, recording_signature
+from bearing_core.models import METHODS, RECOMMENDED
+
+NINE_FAULTS = [f"{part} {size} mil" for part in ("Inner", "Ball", "Outer") for size in (7, 14, 21)]
+RIGS = {"cwru": NINE_FAULTS, "hit-sm": None, "adi": None}
+WINDOW_TESTS = {
+    "another load": ("other-load", UNDISTURBED),
+    "another speed": ("other-speed", UNDISTURBED),
+    "unseen bearing": ("unseen-bearing", UNDISTURBED),
+    "white noise, −4 dB": ("same-recording", Disturbance("white", -4)),
+}
+DRAWS, MOST_QUERIES = 8, 400
+
+
+@dataclass(frozen=True, eq=False)
+class Episodes:
+    """Question i is `queries[asked[i]]`, put to the knowledge base `shots[known[i]]`."""
+
+    queries: Signatures
+    shots: Signatures
+    asked: np.ndarray
+    known: np.ndarray
+    same_class: np.ndarray  # like `known`
+    classes: np.ndarray = None  # like `known`
+    parts: np.ndarray = None  # like `known`
+    true_part: np.ndarray = None  # like `asked`
+
+
+@cache
+def window_episodes(rig):
+    """One window per class, by (test, whether the speed is given)."""
+    dataset, method, found = load_dataset(rig, classes=RIGS[rig]), METHODS[RECOMMENDED], {}
+    for title, (test, disturbance) in WINDOW_TESTS.items():
+        for use_speed in (True, False) if not why_unavailable(dataset, test) else ():
+            experiment = Experiment(dataset, test, disturbance, use_speed=use_speed)
+            draws = [draw for number in range(DRAWS) for draw in experiment.split.draw(1, seed=1, number=number)]
+            stride = 1 + len(experiment.split.labels) // MOST_QUERIES
+            asked = [draw.queries[draw.queries % stride == 0] for draw in draws]
+            known = np.repeat([draw.references for draw in draws], list(map(len, asked)), axis=0)
+            asked, labels = np.concatenate(asked), experiment.split.labels
+            (queries, query_of), (shots, shot_of) = (np.unique(each, return_inverse=True) for each in (asked, known))
+            found[title, use_speed] = Episodes(
+                Signatures.of(experiment.features(method, as_query=True)[queries]),
+                Signatures.of(experiment.features(method)[shots]),
+                query_of,
+                shot_of,
+                labels[known] == labels[asked, None],
+            )
+    return found
+
+
+@cache
+def _recordings(rig):
+    """Each recording of the rig's classes, and a table of what it is."""
+    row = BUILTIN[rig]
+    records = [record for record in row.needed(RIGS[rig] and ["Healthy", *RIGS[rig]]) if record.present]
+    table = pd.DataFrame(
+        {"label": r.label, "part": r.part, "size": r.label.partition(" ")[2], "condition": (r.load, r.rpm)}
+        for r in records
+    )
+    return [replace(record.read().at_rate(row.rate), rpm=record.rpm) for record in records], table
+
+
+def _noises(rate):
+    """White, pink and brown, each with and without mains hum: what a stopped machine gives."""
+    count = int(3 * rate)
+    for number in range(6):
+        spectrum = fft.rfft(np.random.default_rng(number).standard_normal(count))
+        noise = fft.irfft(spectrum / np.arange(1, len(spectrum) + 1) ** (number % 3 / 2), count)
+        yield Recording(
+            noise / noise.std() + number // 3 * np.sin(2 * np.pi * 50 * np.arange(count) / rate), rate, rpm=1800
+        )
+
+
+def _knowledge_bases(table):
+    """For each condition and kind of question: which recordings are asked, and which are known."""
+    own, healthy = table.role == "own", table.part == "healthy"
+    for condition in table.condition[own].unique():
+        home = own & (table.condition == condition)
+        if not (home & healthy).any():
+            home[(own & healthy)[::-1].idxmax()] = True
+        yield "other conditions", own & ~home, home
+        yield "another rig", table.role == "foreign", home
+        yield "noise", table.role == "noise", home
+        for size in table["size"][own & ~healthy].unique():
+            sized = table["size"] == size
+            yield "unseen bearing", own & sized, home & ~sized
+            yield "one bearing per part", own & ~(home & (sized | healthy)), home & (sized | healthy)
+        for part in table.part[own & ~healthy].unique():
+            yield "unseen part", own & (table.part == part), home & (table.part != part)
+
+
+@cache
+def recording_episodes(rig, others):
+    """One recording per class, by (kind of question, whether the speed is given). `others` lend foreign recordings."""
+    recordings, table = _recordings(rig)
+    rate, tables = recordings[0].rate, [table.assign(role="own")]
+    for other in others:
+        foreign, described = _recordings(other)
+        recordings = recordings + [recording.at_rate(rate) for recording in foreign[::2]]
+        tables.append(described[::2].assign(role="foreign", label=None))
+    recordings = [*recordings, *_noises(rate)]
+    table = pd.concat([*tables, pd.DataFrame({"role": ["noise"] * 6, "part": "none"})], ignore_index=True)
+    labels, parts, found = table.label.to_numpy(), table.part.to_numpy(str), {}
+    for use_speed in (True, False):
+        rows = [_signature(recording, use_speed) for recording in recordings]
+        signatures, kinds = Signatures.of(np.array(rows)), {}
+        for kind, asked, known in _knowledge_bases(table):
+            kinds.setdefault(kind, []).extend((query, np.flatnonzero(known)) for query in np.flatnonzero(asked))
+        for kind, pairs in kinds.items():
+            asked, known = (np.array(each) for each in zip(*pairs, strict=True))
+            same_class = labels[known] == labels[asked, None]
+            shots = signatures[: len(tables[0])]
+            found[kind, use_speed] = Episodes(
+                signatures, shots, asked, known, same_class, labels[known], parts[known], parts[asked]
+            )
+    return found
+
+
+def _signature(recording, use_speed):
+    return recording_signature(recording.samples, rate=recording.rate, rpm=recording.rpm if use_speed else None)
