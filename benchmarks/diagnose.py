@@ -47,7 +47,7 @@ def cost(function: Callable[[], object]) -> tuple[float, float]:
 
 def diagnose(path: Path, base: KnowledgeBase) -> FileDiagnosis:
     finding = examine(next(files_in([path], MACHINE, FOLDER_LIMIT)), base)
-    assert finding.agreement == "agree", finding
+    assert finding.record()["agreement"] == "agree", finding
     return finding
 
 

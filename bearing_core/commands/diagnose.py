@@ -16,7 +16,7 @@ from bearing_core.data.user.archive import is_zip, printable
 from bearing_core.data.user.files import OwnFile, files_in
 from bearing_core.data.user.folders import FOLDER_LIMIT
 from bearing_core.data.user.table import is_table
-from bearing_core.diagnosis.files import DISAGREE, FileDiagnosis, as_json, examine, full_table, short_table
+from bearing_core.diagnosis.files import FileDiagnosis, as_json, examine, full_table, short_table
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.storage import SUFFIX, write_atomically
 from bearing_core.diagnosis.tally import tally, true_classes
@@ -115,8 +115,14 @@ def _print_table(findings: Sequence[FileDiagnosis]) -> None:
     _print_aligned(short_table(findings), sys.stdout)
     names = defaultdict(list)  # what holds for many files is said once
     for finding in findings:
-        said = [finding.problem, finding.conclusion if finding.agreement == DISAGREE else None, *finding.notes]
+        said = [finding.problem, _unsettled(finding), *finding.notes]
         if remarks := tuple(filter(None, said)):
             names[remarks].append(finding.name)
     for remarks, alike in names.items():
         print("\n" + ", ".join(alike), *remarks, sep="\n  ")
+
+
+def _unsettled(finding: FileDiagnosis) -> str | None:
+    """The reason for any answer that is less than one class throughout."""
+    verdict = finding.verdict
+    return verdict.summary if verdict and (verdict.timeline or not verdict.label) else None

@@ -11,7 +11,8 @@ KNOWN = ("Healthy", "Inner 14 mil", "Ball 14 mil")
 ASKED = (("inner", 14), ("healthy", 0), ("outer", 21))  # the last is a fault that the knowledge base has never seen
 ABOUT = (
     "The knowledge base holds five shots each of a healthy bearing, an inner-race fault and a ball fault. "
-    "The recordings are new ones, under load, and the last has a fault that the knowledge base has never seen."
+    "The recordings are new ones, under load. The last has a fault that the knowledge base has never seen, "
+    "so only its envelope can name it."
 )
 
 

@@ -1,21 +1,20 @@
 """Labelled windows that can be kept in a file, and asked about new recordings.
 
-A knowledge base holds windows and never features, so it outlives changes to the methods.
+A knowledge base holds samples and never features, so it outlives changes to the methods.
 """
 
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import positive
-from bearing_core.data.bearings import PARTS, FaultOrders
+from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset
 from bearing_core.data.recording import Recording
 from bearing_core.data.units import in_unit, normalise_unit
@@ -23,16 +22,21 @@ from bearing_core.data.user.archive import printable
 from bearing_core.data.user.classes import spelled_alike
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.overlap import overlapping
-from bearing_core.diagnosis import storage
+from bearing_core.diagnosis import encoding, storage
+from bearing_core.diagnosis.judge import Judge
 from bearing_core.diagnosis.shots import (
+    CLASS_STRETCH_SAMPLES,
     Shot,
+    at_rate,
     check_shots,
     recordings_of,
     shots_of_dataset,
     shots_of_recordings,
     shots_of_windows,
+    stretch_room,
+    stretches_of,
 )
-from bearing_core.diagnosis.verdict import Judge, Verdict
+from bearing_core.diagnosis.verdict import Verdict, verdict_on
 from bearing_core.errors import InputError
 from bearing_core.models import METHODS, RECOMMENDED, Method
 
@@ -110,7 +114,7 @@ class KnowledgeBase:
     @property
     def nbytes(self) -> int:
         """The memory that its samples take."""
-        return sum(shot.samples.nbytes for shot in self.shots)
+        return sum(array.nbytes for array in (*(shot.samples for shot in self.shots), *stretches_of(self.shots)))
 
     @cached_property
     def _judge(self) -> Judge:
@@ -146,11 +150,16 @@ class KnowledgeBase:
         """With up to `shots` more windows for each class of a data set."""
         grown = self
         for label in dataset.classes:
-            grown = grown._joined(label, recordings_of(dataset, label), shots, dataset.simulated)
+            grown = grown._joined(label, recordings_of(dataset, label), shots, dataset.simulated, stretch_room(dataset))
         return grown.fitted()
 
     def _joined(
-        self, label: str, recordings: Sequence[tuple[Recording, FaultOrders | None]], shots: int, simulated: bool
+        self,
+        label: str,
+        recordings: Sequence[tuple[Recording, FaultOrders | None]],
+        shots: int,
+        simulated: bool,
+        room: int = CLASS_STRETCH_SAMPLES,
     ) -> Self:
         for recording, _ in recordings:
             if recording.rate < self.rate * (1 - SAME_RATE):
@@ -160,7 +169,7 @@ class KnowledgeBase:
                 )
         brought = [(self._in_unit(recording).at_rate(self.rate), orders) for recording, orders in recordings]
         (label,) = spelled_alike([str(label)], self.classes)
-        added = shots_of_recordings(label, brought, self.window, shots, besides=self.shots)
+        added = shots_of_recordings(label, brought, self.window, shots, besides=self.shots, room=room)
         return replace(self, shots=self.shots + added, simulated=self.simulated or simulated)
 
     def positions_of(self, label: str) -> list[int]:
@@ -179,8 +188,8 @@ class KnowledgeBase:
             raise InputError(f"The shots are numbered 0 to {len(self.shots) - 1}, so there is no shot {unknown[0]!r}.")
         return replace(self, shots=tuple(shot for place, shot in enumerate(self.shots) if place not in positions))
 
-    def diagnose(self, recording: Recording, *, orders: FaultOrders | None = None) -> Verdict:
-        """The verdict's `label` is a class, or None. Only a method that uses fault frequencies needs `orders`."""
+    def diagnose(self, recording: Recording, *, orders: FaultOrders | str | None = None) -> Verdict:
+        """Uses the recording's `rpm` if it has one. With `orders`, the envelope can name a part that no shot has."""
         if not isinstance(recording, Recording):
             raise InputError(
                 f"A diagnosis needs a recording, as `read_recording` gives, not a {type(recording).__name__}."
@@ -202,7 +211,7 @@ class KnowledgeBase:
                 f"{recording.name or 'The recording'} lasts {recording.seconds:.3g} s, less than the knowledge base's "
                 f"window of {self.window / self.rate:.3g} s."
             )
-        verdict = judge.verdict(brought.at_rate(judge.rate), orders)
+        verdict = verdict_on(brought, orders, judge)
         notes += verdict.notes
         if own := overlapping([recording.samples, *(shot.samples for shot in self.shots)], only_with=0):
             notes.append(f"It holds {len(own)} of the knowledge base's own shots, so this is no independent test.")
@@ -225,24 +234,13 @@ class KnowledgeBase:
             return self._judge  # its windows are too short to lose any samples
         rate = TRUSTED_BAND * min(recording.rate, self.rate)
         if not (judge := self._narrowed.get(rate)):
-            shots = [replace(s, samples=Recording(s.samples, self.rate).at_rate(rate).samples) for s in self.shots]
             self._narrowed.clear()  # a batch mostly has one rate
-            judge = self._narrowed[rate] = Judge(Method.parse(self.method), shots, rate)
+            judge = self._narrowed[rate] = Judge(Method.parse(self.method), at_rate(self.shots, self.rate, rate), rate)
         return judge
 
     def to_bytes(self) -> bytes:
         settings = {"rate": self.rate, "method": self.method, "unit": self.unit, "simulated": bool(self.simulated)}
-        shots = [
-            {
-                "class": s.label,
-                "origin": s.origin,
-                "start": s.start,
-                "rpm": s.rpm,
-                "orders": s.orders and asdict(s.orders),
-            }
-            for s in self.shots
-        ]
-        return storage.pack({**settings, "shots": shots}, np.array([shot.samples for shot in self.shots]))
+        return encoding.encode(settings, self.shots)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         storage.write_atomically(Path(path), self.to_bytes())
@@ -262,22 +260,12 @@ class KnowledgeBase:
 
     @classmethod
     def _unpacked(cls, source: Path | bytes, name: str, limit: float, method: str | None) -> Self:
-        described, windows = storage.unpack(source, name, limit)
+        settings, shots = encoding.decode(source, name, limit)
+        saved_method = settings.pop("method")
         try:
-            saved_method = _entry(described, "method", str)
-            rows = _entry(described, "shots", list)
-            if len(rows) != len(windows):
-                raise InputError(f"It describes {len(rows):,} shots but holds {len(windows):,} windows.")
-            base = cls(
-                tuple(map(_shot, windows, rows)),
-                _entry(described, "rate", int, float),
-                unit=_entry(described, "unit", str, type(None)),
-                simulated=_entry(described, "simulated", bool),
-            )
+            base = cls(shots, **settings)
         except InputError as error:
             raise storage.damaged(name, str(error)) from None
-        except OverflowError:
-            raise storage.damaged(name, "it holds a number that is far too large") from None
         if not method and saved_method not in METHODS:
             raise MissingMethod(
                 f"{name} uses the method {saved_method[:90]!r}, which is not installed: load its plug-in, update "
@@ -288,21 +276,3 @@ class KnowledgeBase:
 
 def _differ(rate: float, other: float) -> bool:
     return abs(rate / other - 1) > SAME_RATE
-
-
-def _entry(described: object, key: str, *kinds: type) -> Any:
-    if not isinstance(described, dict) or type(described.get(key)) not in kinds:
-        raise InputError(f"The entry {key!r} is missing or of the wrong kind.")
-    return described.get(key)
-
-
-def _shot(samples: Any, row: object) -> Shot:
-    orders = _entry(row, "orders", dict, type(None))
-    return Shot(
-        samples,
-        _entry(row, "class", str),
-        _entry(row, "origin", str),
-        float(_entry(row, "start", int, float)),
-        _entry(row, "rpm", int, float, type(None)),
-        None if orders is None else FaultOrders(**{part: _entry(orders, part, int, float) for part in PARTS}),
-    )

@@ -13,10 +13,15 @@ from bearing_core.data.recording import Recording
 from bearing_core.data.user.archive import printable
 from bearing_core.data.user.folders import LONGEST_LABEL, MAX_CLASSES
 from bearing_core.errors import InputError
+from bearing_core.features.envelope import normalised
+from bearing_core.features.signature import ASSUMED_RPM
+from bearing_core.features.spectrum import Singles
 
 MAX_SHOTS = 2000
 MAX_SAMPLES = 2**25
 LARGEST_SAMPLE = 1e30  # powers of it still fit a float
+STRETCH_TURNS = 100
+CLASS_STRETCH_SAMPLES, MAX_STRETCH_SAMPLES = 2**19, 2**25  # for all the recordings of one class; of all classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,8 @@ class Shot:
     start: float = 0.0  # seconds into `origin`
     rpm: float | None = None
     orders: FaultOrders | None = None
+    # A longer stretch of `origin`, free of gain and shared by its shots: a window has too few turns for a pattern.
+    stretch: Singles | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "orders", FaultOrders.of(self.orders))  # callers may name the bearing, as "6205"
@@ -43,6 +50,11 @@ def check_shots(shots: Sequence[Shot]) -> None:
         raise InputError(f"A shot has {SHORTEST_WINDOW} to {LONGEST_WINDOW:,} samples, not {length:,}.")
     if len(shots) > (most := min(MAX_SHOTS, MAX_SAMPLES // length)):
         raise InputError(f"A knowledge base has at most {most:,} shots of {length:,} samples, not {len(shots):,}.")
+    stretches = stretches_of(shots)
+    if sum(map(len, stretches)) > MAX_STRETCH_SAMPLES:
+        raise InputError(f"A knowledge base holds at most {MAX_STRETCH_SAMPLES:,} samples besides its shots.")
+    if not all(len(stretch) >= length and -2 < stretch.min() < stretch.max() < 2 for stretch in stretches):
+        raise InputError("A stretch is shorter than a shot, never changes, or does not have a peak of 1.")
     for label in classes:
         if not label.strip() or len(label) > LONGEST_LABEL or printable(label) != label:
             raise InputError(f"A class's name is 1 to {LONGEST_LABEL} characters of text, not {label[:120]!r}.")
@@ -53,6 +65,21 @@ def check_shots(shots: Sequence[Shot]) -> None:
             raise InputError(f"Shot {number} does not say properly where it was cut from.")
         if shot.rpm is not None:
             positive(shot.rpm, "The shaft speed")
+
+
+def stretches_of(shots: Sequence[Shot]) -> list[Singles]:
+    """Each stretch once, in the order of the shots."""
+    return list({id(shot.stretch): shot.stretch for shot in shots if shot.stretch is not None}.values())
+
+
+def _stretch(recording: Recording, window: int, most: int) -> Singles | None:
+    """The middle of a recording, unless that would be little more than a window."""
+    length = min(
+        len(recording.samples), most, round(STRETCH_TURNS * recording.rate * 60 / (recording.rpm or ASSUMED_RPM))
+    )
+    start = (len(recording.samples) - length) // 2
+    samples = recording.samples[start : start + length]
+    return normalised(samples) if length >= 2 * window and 0 < np.ptp(samples) < LARGEST_SAMPLE else None
 
 
 def _centred(samples: ArrayLike) -> Floats:
@@ -72,11 +99,17 @@ def shots_of_windows(
     )
 
 
+def stretch_room(dataset: Dataset) -> int:
+    """Samples per class. Windows that came cut do not join up into a stretch."""
+    return 0 if dataset.precut else min(CLASS_STRETCH_SAMPLES, MAX_STRETCH_SAMPLES // 4 // len(dataset.classes))
+
+
 def shots_of_dataset(dataset: Dataset, count: int) -> tuple[Shot, ...]:
+    room = stretch_room(dataset)
     return tuple(
         shot
         for label in dataset.classes
-        for shot in shots_of_recordings(label, recordings_of(dataset, label), dataset.window, count)
+        for shot in shots_of_recordings(label, recordings_of(dataset, label), dataset.window, count, room=room)
     )
 
 
@@ -101,6 +134,7 @@ def shots_of_recordings(
     count: int,
     *,
     besides: Sequence[Shot] = (),
+    room: int = CLASS_STRETCH_SAMPLES,
 ) -> tuple[Shot, ...]:
     """Up to `count` windows, shared evenly among the recordings and spread over each. None is flat or in `besides`."""
     if not isinstance(count, int | np.integer) or count < 1:
@@ -113,9 +147,11 @@ def shots_of_recordings(
     shots = []
     for (recording, orders), offer, quota in zip(recordings, offers, quotas, strict=True):
         rpm = float(recording.rpm) if recording.rpm else None
+        stretch = _stretch(recording, window, room // int(np.count_nonzero(quotas))) if quota else None
         for start in (offer[place] * window for place in _spread(quota, len(offer))):
             samples = _centred(recording.samples[start : start + window])
-            shots.append(Shot(samples, str(label), printable(recording.name), start / recording.rate, rpm, orders))
+            origin, seconds = printable(recording.name), start / recording.rate
+            shots.append(Shot(samples, str(label), origin, seconds, rpm, orders, stretch))
     if not shots:
         raise InputError(f"The recordings of {label!r} have no window of {window:,} samples that is new and not flat.")
     return tuple(shots)
@@ -137,3 +173,16 @@ def _usable(recording: Recording, window: int, label: str, besides: Sequence[Sho
                     )
                 usable[number] = False
     return np.flatnonzero(usable).tolist()
+
+
+def at_rate(shots: Sequence[Shot], own: float, rate: float) -> list[Shot]:
+    """Shots that were sampled at their `own` rate, and their stretches, brought to another."""
+    stretches = {
+        id(each): normalised(Recording(each.astype(float), own).at_rate(rate).samples) for each in stretches_of(shots)
+    }
+    return [
+        replace(
+            shot, samples=Recording(shot.samples, own).at_rate(rate).samples, stretch=stretches.get(id(shot.stretch))
+        )
+        for shot in shots
+    ]

@@ -1,4 +1,4 @@
-"""The knowledge-base file: a zip of a JSON description and one NumPy array. See docs/knowledge-base-format.md."""
+"""The knowledge-base file: a zip of a JSON description and two NumPy arrays. See docs/knowledge-base-format.md."""
 
 import io
 import json
@@ -17,27 +17,31 @@ from bearing_core.arrays import Floats
 from bearing_core.data.readers import SUFFIXES
 from bearing_core.data.user.archive import BASE_DESCRIPTION, BASE_SUFFIX, Zip, is_knowledge_base, is_zip, megabytes
 from bearing_core.errors import InputError
+from bearing_core.features.spectrum import Singles
 
-FORMAT, VERSION = "bearing-lab knowledge base", 1
+FORMAT, VERSION = "bearing-lab knowledge base", 2
 SUFFIX = BASE_SUFFIX
-DESCRIPTION, WINDOWS = BASE_DESCRIPTION, "windows.npy"
+DESCRIPTION, WINDOWS, STRETCHES = BASE_DESCRIPTION, "windows.npy", "stretches.npy"
 SIZE_LIMIT = 300_000_000
 DESCRIPTION_LIMIT = 4_000_000
 _ADVICE = "give it as a file to diagnose or to learn from."
 
 
-def pack(description: dict[str, Any], windows: Floats) -> bytes:
+def pack(description: dict[str, Any], windows: Floats, stretches: Singles) -> bytes:
     """The same knowledge base always gives the same bytes."""
-    array, packed = io.BytesIO(), io.BytesIO()
-    np.save(array, windows.astype("<f8", copy=False), allow_pickle=False)
+    packed = io.BytesIO()
     text = json.dumps({"format": FORMAT, "version": VERSION, **description}, indent=1)
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(zipfile.ZipInfo(DESCRIPTION), text, zipfile.ZIP_DEFLATED)
-        archive.writestr(zipfile.ZipInfo(WINDOWS), array.getbuffer())  # noisy samples hardly shrink
+        for member, samples, kind in ((WINDOWS, windows, "<f8"), (STRETCHES, stretches, "<f4")):
+            array = io.BytesIO()
+            np.save(array, samples.astype(kind, copy=False), allow_pickle=False)
+            archive.writestr(zipfile.ZipInfo(member), array.getbuffer())  # noisy samples hardly shrink
     return packed.getvalue()
 
 
-def unpack(source: Path | bytes, name: str, limit: float) -> tuple[dict[str, Any], Floats]:
+def unpack(source: Path | bytes, name: str, limit: float) -> tuple[dict[str, Any], Floats, Singles]:
+    """A file of version 1 comes back as one of version 2 that has no stretches."""
     size = len(source) if isinstance(source, bytes) else source.stat().st_size
     if not size:
         raise InputError(f"{name} is empty.")
@@ -66,19 +70,24 @@ def unpack(source: Path | bytes, name: str, limit: float) -> tuple[dict[str, Any
             f"{name} was saved by a newer Bearing Lab, in version {version} of the format; "
             f"this one reads up to version {VERSION}, so update it."
         )
-    if WINDOWS not in archive.members:
-        raise damaged(name, "its windows are missing")
-    return description, _windows(archive.read(WINDOWS), name)
+    windows = _array(archive, WINDOWS, "<f8", 2)
+    if version == 1:
+        return {**description, "stretches": []}, windows, np.empty(0, dtype=np.float32)
+    return description, windows, _array(archive, STRETCHES, "<f4", 1)
 
 
-def _windows(content: bytes, name: str) -> Floats:
+def _array(archive: Zip, member: str, kind: str, dimensions: int) -> Any:
+    what = member.removesuffix(".npy")
+    if member not in archive.members:
+        raise damaged(archive.name, f"its {what} are missing")
+    content = archive.read(member)
     try:
-        windows = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+        array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
     except Exception:  # NumPy parses the header as Python, which fails in many ways
-        raise damaged(name, "its windows cannot be read") from None
-    if windows.dtype != "<f8" or windows.ndim != 2:
-        raise damaged(name, "its windows are not rows of numbers")
-    return windows
+        raise damaged(archive.name, f"its {what} cannot be read") from None
+    if array.dtype != kind or array.ndim != dimensions:
+        raise damaged(archive.name, f"its {what} are not rows of numbers")
+    return array
 
 
 def damaged(name: str, why: str) -> InputError:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bearing_core.data.user.classes import propose_classes, spelled_alike
-from bearing_core.data.user.names import part_named
+from bearing_core.data.user.names import names_only_its_part, part_named
 from bearing_core.diagnosis.files import FileDiagnosis
+from bearing_core.diagnosis.verdict import Verdict
 
-RIGHT, WRONG, UNDECIDED = "Right", "Wrong", "Undecided"
+RIGHT, PART_ONLY, WRONG, UNDECIDED = "Right", "Part only", "Wrong", "Undecided"
 
 
 def true_classes(stated: Mapping[str, str | None], classes: Collection[str] = ()) -> dict[str, str]:
@@ -38,7 +39,9 @@ class Tally:
     def __str__(self) -> str:
         counts, files = Counter(outcome for _, outcome, _ in self.outcomes), len(self.outcomes)
         known = "1 file whose class is" if files == 1 else f"{files:,} files whose classes are"
-        return f"Of {known} known: {counts[RIGHT]:,} right, {counts[WRONG]:,} wrong, {counts[UNDECIDED]:,} undecided."
+        partly = f", {counts[PART_ONLY]:,} with just the part right" if counts[PART_ONLY] else ""
+        rest = f"{counts[WRONG]:,} wrong, {counts[UNDECIDED]:,} undecided"
+        return f"Of {known} known: {counts[RIGHT]:,} right{partly}, {rest}."
 
     @property
     def table(self) -> pd.DataFrame:
@@ -49,19 +52,27 @@ class Tally:
             counts = Counter(outcome for outcome, _ in own)
             mistakes = Counter(answer for outcome, answer in own if outcome == WRONG)
             taken_for = ", ".join(f"{answer} ({count})" for answer, count in mistakes.most_common())
-            rows.append([label, len(own), counts[RIGHT], counts[WRONG], counts[UNDECIDED], taken_for])
-        return pd.DataFrame(rows, columns=["True class", "Files", RIGHT, WRONG, UNDECIDED, "Taken for"])
+            rows.append(
+                [label, len(own), counts[RIGHT], counts[PART_ONLY], counts[WRONG], counts[UNDECIDED], taken_for]
+            )
+        return pd.DataFrame(rows, columns=["True class", "Files", RIGHT, PART_ONLY, WRONG, UNDECIDED, "Taken for"])
 
 
 def tally(findings: Iterable[FileDiagnosis], truth: Mapping[str, str], classes: Collection[str] = ()) -> Tally | None:
     """None if no diagnosed file's class is known. A class that the knowledge base lacks is checked by its part."""
     outcomes = []
     for finding in findings:
-        if (true := truth.get(finding.name)) and (finding.verdict or finding.evidence):
-            located = finding.evidence.location if finding.evidence else None
-            answer = finding.verdict.label if finding.verdict else located
-            same_part = true not in classes and answer and part_named(true) and part_named(answer) == part_named(true)
-            outcomes.append(
-                (true, UNDECIDED if not answer else RIGHT if answer == true or same_part else WRONG, answer)
-            )
+        if (true := truth.get(finding.name)) and (verdict := finding.verdict):
+            outcomes.append((true, _outcome(verdict, true, true in classes), verdict.label or verdict.part))
     return Tally(tuple(outcomes)) if outcomes else None
+
+
+def _outcome(verdict: Verdict, true: str, is_known: bool) -> str:
+    part = part_named(true)
+    if verdict.label and (is_known or not part):
+        return RIGHT if verdict.label == true else WRONG
+    if not verdict.part or not part:
+        return UNDECIDED
+    if verdict.part != part:
+        return WRONG
+    return PART_ONLY if is_known and not names_only_its_part(true) else RIGHT

@@ -1,37 +1,43 @@
-"""How the windows of a recording vote, and what that adds up to."""
+"""The diagnosis of one recording: a knowledge base's match and the envelope's own evidence, as one answer."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from bearing_core.arrays import Floats, Ints
 from bearing_core.classifiers.fingerprint.classifier import Explanation
 from bearing_core.data.bearings import FaultOrders
+from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import Recording
-from bearing_core.diagnosis.shots import Shot
+from bearing_core.data.user.names import part_named
+from bearing_core.diagnosis.answers import CANNOT_TELL, Answer, with_envelope
+from bearing_core.diagnosis.changes import steady_stretches
+from bearing_core.diagnosis.judge import Judge
+from bearing_core.diagnosis.locate import FaultEvidence, locate_fault
+from bearing_core.diagnosis.votes import Votes
 from bearing_core.errors import InputError
-from bearing_core.models import RECOMMENDED, Method, Model
 
-UNKNOWN = "Unlike anything known"
-MIXED = "No clear class"
-DECLINED = -1
-MAX_WINDOWS = 4096  # of a longer recording, so many are spread over it
-BLOCK_SAMPLES = 2**20
+USUAL_SIMILARITY = 0.7  # impacts this like those of the healthy shots belong to the machine
+
+
+class Period(NamedTuple):
+    start: float  # seconds
+    end: float
+    answer: Answer
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """`label` is the class that more than half of the windows voted for, if there is one."""
+    """The answer, and the evidence for it. Without a knowledge base there are no grades, votes or `why`."""
 
-    classes: tuple[str, ...]
-    ballots: Ints  # per window: a position in `classes`, or DECLINED
-    starts: Floats  # per window, in seconds
-    seconds: float  # the length of a window
-    grades: dict[str, float]  # per class, closest first: the mean over the windows
-    why: Explanation  # the recommended method's view of a typical window
+    answer: Answer
+    grades: dict[str, float]  # per class, closest first
+    windows: Votes | None
+    why: Explanation | None  # the recording's signature beside those of the classes
+    evidence: FaultEvidence | None
+    matched: Answer | None  # what the knowledge base says without `evidence`
+    timeline: tuple[Period, ...] = ()  # empty unless the state changes
     simulated: bool = False
     notes: tuple[str, ...] = ()
 
@@ -39,113 +45,102 @@ class Verdict:
         return f"<{self.summary}{' Simulated knowledge base.' * self.simulated}>"
 
     @property
-    def votes(self) -> list[str | None]:
-        """Each window's class, or None where it is unlike anything known."""
-        return [None if ballot == DECLINED else self.classes[ballot] for ballot in self.ballots]
-
-    @property
-    def tally(self) -> dict[str | None, int]:
-        """Windows per vote, most first."""
-        ballots, counts = np.unique(self.ballots, return_counts=True)
-        names = [None if ballot == DECLINED else self.classes[ballot] for ballot in ballots]
-        return dict(sorted(zip(names, counts.tolist(), strict=True), key=lambda pair: -pair[1]))
-
-    @property
     def label(self) -> str | None:
-        leader, count = next(iter(self.tally.items()))
-        return leader if 2 * count > len(self.ballots) else None
+        """The class, only when that is sure."""
+        return self.answer.label
 
     @property
-    def share(self) -> float:
-        """Of the windows that cast the commonest vote, from 0 to 1."""
-        return max(self.tally.values()) / len(self.ballots)
-
-    @property
-    def closest(self) -> str:
-        return self.label or next(iter(self.grades))
+    def part(self) -> str | None:
+        """The damaged part, or "healthy". It may be known when the class is not."""
+        return self.answer.part
 
     @property
     def headline(self) -> str:
-        return self.label or (UNKNOWN if 2 * self.tally.get(None, 0) >= len(self.ballots) else MIXED)
+        return self.answer.headline + (", changes" if self.timeline else "")
 
     @property
     def summary(self) -> str:
-        share = f"{max(self.tally.values()):,} of {len(self.ballots):,} windows"
-        if self.label:
-            return f"{self.label}: {share} vote for it."
-        if self.headline == UNKNOWN:
-            return f"{UNKNOWN}: {share} match no class. The closest is {self.closest}."
-        split = [f"{count:,} for {name or 'none'}" for name, count in self.tally.items()]
-        return f"{MIXED}: the windows are split, {', '.join(split[:3])}."
+        periods = "; ".join(f"{start:.1f} to {end:.1f} s, {answer.headline}" for start, end, answer in self.timeline)
+        return self.answer.summary + (f" The state changes within the recording: {periods}." if periods else "")
+
+    @property
+    def closest(self) -> str | None:
+        return self.label or next(iter(self.grades), None)
+
+    @property
+    def votes(self) -> list[str | None]:
+        """Each window's class, or None where it is unlike anything known."""
+        return self.windows.names if self.windows else []
 
 
-def _fitted(method: Method, shots: Sequence[Shot], codes: Ints, rate: float) -> Model:
-    runs = groupby(shots, key=lambda shot: (shot.rpm, shot.orders))
-    rows = [
-        method.measure(np.array([shot.samples for shot in run]), rate=rate, rpm=rpm, orders=orders)
-        for (rpm, orders), run in runs
-    ]
-    return method.fit(np.concatenate(rows), codes, rate=rate)
+def verdict_on(recording: Recording, orders: FaultOrders | str | None = None, judge: Judge | None = None) -> Verdict:
+    """A recording whose sound changes is also judged stretch by stretch, and damage in any stretch is the answer."""
+    name, extremes = recording.name or "The recording", (recording.samples.min(), recording.samples.max())
+    if not np.isfinite(extremes).all():
+        raise InputError(f"{name} holds a missing or infinite value (NaN or inf).")
+    if extremes[0] == extremes[1]:
+        raise InputError(f"{name} never changes, so there is nothing to diagnose.")
+    case = _Case(recording, FaultOrders.of(orders), judge)
+    whole = case.verdict(0, recording.seconds)
+    stretches = steady_stretches(recording, shortest=2 * judge.window / judge.rate if judge else 0)
+    if len(stretches) == 1:
+        return whole
+
+    def state(stretch: tuple[float, float]) -> tuple[str | None, bool]:
+        return verdicts[stretch].part, verdicts[stretch].answer.damaged
+
+    def surest(candidates: list[Verdict]) -> Verdict:
+        return max(candidates, key=lambda each: (each.answer.damaged, bool(each.part), each.answer.probability or 0))
+
+    verdicts = {stretch: case.verdict(*stretch, must_answer=True) for stretch in stretches}
+    runs = [list(run) for _, run in groupby(stretches, key=state)]
+    timeline = tuple(Period(run[0][0], run[-1][1], surest([verdicts[each] for each in run]).answer) for run in runs)
+    parts = {period.answer.part for period in timeline} - {None}
+    if whole.answer.damaged and whole.part and parts <= {whole.part}:
+        shown = whole
+    elif any(period.answer.damaged for period in timeline):
+        shown = surest(list(verdicts.values()))
+    elif len(timeline) > 1:  # healthy for a while, and otherwise unknown
+        shown = next(each for each in verdicts.values() if each.part != HEALTHY)
+    else:
+        shown = whole if not whole.answer.damaged or not parts else surest(list(verdicts.values()))
+    return replace(shown, windows=whole.windows, timeline=timeline if len(timeline) > 1 else ())
 
 
-class Judge:
-    """A method fitted to shots at one rate. If it cannot decline a window, the recommended method does so for it."""
+class _Case:
+    """One recording, ready to be judged over any stretch."""
 
-    def __init__(self, method: Method, shots: Sequence[Shot], rate: float) -> None:
-        self.rate, self.window = rate, len(shots[0].samples)
-        self.classes = tuple(dict.fromkeys(shot.label for shot in shots))
-        codes = np.array([self.classes.index(shot.label) for shot in shots])
-        self._model = _fitted(method, shots, codes, rate)
-        recommended = Method.parse(RECOMMENDED)
-        self._recommended = self._model if method == recommended else _fitted(recommended, shots, codes, rate)
-        self._gate = self._model if self._model.can_decline else self._recommended
+    def __init__(self, recording: Recording, orders: FaultOrders | None, judge: Judge | None) -> None:
+        self.recording, self.orders, self.judge = recording, orders, judge
+        self.brought = recording.at_rate(judge.rate) if judge else recording
+        self.votes = judge.votes(self.brought, orders) if judge else None
 
-    def verdict(self, recording: Recording, orders: FaultOrders | None) -> Verdict:
-        """For a recording at this judge's rate."""
-        windows = recording.windows(self.window)
-        chosen = np.linspace(0, len(windows) - 1, min(len(windows), MAX_WINDOWS)).round().astype(np.intp)
-        spans = np.ptp(windows, axis=1)
-        if not np.isfinite(spans).all():
-            raise InputError(f"{recording.name or 'The recording'} holds a missing or infinite value (NaN or inf).")
-        alive = spans[chosen] > 0
-        if not alive.any():
-            raise InputError(f"{recording.name or 'The recording'} never changes, so there is nothing to diagnose.")
+    def verdict(self, start: float, end: float, *, must_answer: bool = False) -> Verdict:
+        def cut(recording: Recording) -> np.ndarray:
+            return recording.samples[round(start * recording.rate) : round(end * recording.rate)]
 
-        def features_of(numbers: Ints) -> Callable[[Model], Floats]:
-            block = windows[numbers] - windows[numbers].mean(axis=1, keepdims=True)
-            return cache(lambda model: model.method.measure(block, rate=self.rate, rpm=recording.rpm, orders=orders))
+        rpm, evidence, notes = self.recording.rpm, None, []
+        try:
+            evidence = locate_fault(cut(self.recording), rate=self.recording.rate, rpm=rpm, orders=self.orders)
+        except InputError as error:
+            if not self.judge and not must_answer:
+                raise
+            notes += [str(error)] * bool(self.orders)
+        if evidence and evidence.rpm_source == "estimated":
+            rpm = evidence.rpm
+            notes.append(f"No shaft speed was given, so it was estimated from the recording as {rpm:,.0f} rpm.")
 
-        live = chosen[alive]
-        blocks = map(features_of, np.array_split(live, -(-len(live) * self.window // BLOCK_SAMPLES)))
-        graded = [(*self._model.votes(rows(self._model)), self._gate.declines(rows(self._gate))) for rows in blocks]
-        named, grades, declined = (np.concatenate(part) for part in zip(*graded, strict=True))
-        cast = np.where(declined, DECLINED, named)
-        ballots = np.full(len(chosen), DECLINED)
-        ballots[alive] = cast
-
-        why = self._recommended.explain(features_of(live[[_typical(cast, grades)]])(self._recommended)[0])
-        means = grades.mean(axis=0)
-        verdict = Verdict(
-            self.classes,
-            ballots,
-            chosen * self.window / self.rate,
-            self.window / self.rate,
-            {self.classes[code]: float(means[code]) for code in np.argsort(-means, kind="stable")},
-            replace(why, classes=np.array(self.classes)[why.classes]),
-        )
-        return replace(verdict, notes=tuple(self._remarks(verdict)))
-
-    def _remarks(self, verdict: Verdict) -> Iterator[str]:
-        if verdict.label and verdict.why.label != verdict.label and self._model is not self._recommended:
-            yield f"The recommended method, whose signature is drawn, finds {verdict.why.label} closer."
-        if verdict.label and (remark := self._model.remark(self.classes.index(verdict.label))):
-            yield remark.replace("{}", verdict.label)
-        reason = verdict.why.reason if self._gate is self._recommended else self._gate.remark(None)
-        if verdict.headline == UNKNOWN and reason:
-            yield reason
+        why, matched, grades = None, None, {}
+        if self.judge and self.votes:
+            why, votes = self.judge.compare(cut(self.brought), rpm), self.votes.between(start, end)
+            matched, grades = self.judge.answer(why, votes), self.judge.grades(why, votes)
+        if evidence:
+            answer = with_envelope(matched, evidence, impacts_are_usual=why is not None and _like_healthy(why))
+        else:
+            answer = matched or Answer(CANNOT_TELL, "This stretch is too short or too quiet.")
+        return Verdict(answer, grades, self.votes, why, evidence, matched, notes=tuple(notes))
 
 
-def _typical(ballots: Ints, grades: Floats) -> int:
-    """Of the windows that cast the commonest vote, the one whose best grade is in the middle."""
-    majority = np.flatnonzero(ballots == np.bincount(ballots - DECLINED).argmax() + DECLINED)
-    return int(majority[np.argsort(grades[majority].max(axis=1), kind="stable")[len(majority) // 2]])
+def _like_healthy(why: Explanation) -> bool:
+    healthy = [part_named(label) == HEALTHY for label in why.classes.tolist()]
+    return bool((why.similarity[healthy] >= USUAL_SIMILARITY).any())

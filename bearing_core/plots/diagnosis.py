@@ -5,21 +5,22 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from bearing_core.diagnosis.verdict import UNKNOWN, Verdict
+from bearing_core.diagnosis.votes import Votes
 from bearing_core.plots.style import NEUTRAL, figure, plain
 
 LONGEST_TICK = 24
+UNKNOWN = "No class"
 
 
-def votes_figure(verdict: Verdict, colours: Mapping[str, str]) -> go.Figure:
+def votes_figure(windows: Votes, colours: Mapping[str, str]) -> go.Figure:
     """One row per class that got a vote, with a bar wherever windows in a row cast it."""
-    votes = verdict.votes
-    firsts = np.flatnonzero(np.diff(verdict.ballots, prepend=verdict.ballots[0] - 1))
-    ends = np.append(verdict.starts[firsts[1:]], verdict.starts[-1] + verdict.seconds)
+    votes = windows.names
+    firsts = np.flatnonzero(np.diff(windows.ballots, prepend=windows.ballots[0] - 1))
+    ends = np.append(windows.starts[firsts[1:]], windows.starts[-1] + windows.seconds)
     traces, ticks = [], []
-    for row, (vote, count) in enumerate(verdict.tally.items()):
+    for row, (vote, count) in enumerate(windows.tally.items()):
         runs = [run for run, first in enumerate(firsts) if votes[first] == vote]
-        starts, name = verdict.starts[firsts[runs]], vote or UNKNOWN
+        starts, name = windows.starts[firsts[runs]], vote or UNKNOWN
         ticks.append(plain(name if len(name) <= LONGEST_TICK else name[: LONGEST_TICK - 1] + "…"))
         traces.append(
             {

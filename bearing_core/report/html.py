@@ -1,4 +1,4 @@
-"""Findings as one HTML file that needs nothing else to be read."""
+"""Diagnoses as one HTML file that needs nothing else to be read."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -12,7 +12,7 @@ from bearing_core.diagnosis.files import FileDiagnosis, short_table
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.plots.diagnosis import votes_figure
 from bearing_core.plots.envelope import envelope_figure
-from bearing_core.plots.fingerprint import why_figure
+from bearing_core.plots.fingerprint import why_caption, why_figure
 from bearing_core.plots.style import class_colours
 
 MAX_CHARTED = 40  # files; a browser draws every chart before it shows the report
@@ -35,7 +35,8 @@ def html_report(findings: Sequence[FileDiagnosis], base: KnowledgeBase | None = 
         today=date.today().isoformat(),
         charted=MAX_CHARTED,
         plotly=Markup(get_plotlyjs()),
-        votes=lambda verdict: _chart(votes_figure(verdict, colours)),
-        signature=lambda verdict: _chart(why_figure(verdict.why, colours)),
+        votes=lambda windows: _chart(votes_figure(windows, colours)),
+        signature=lambda why: _chart(why_figure(why, colours)),
+        why_caption=why_caption,
         envelope=lambda evidence: _chart(envelope_figure(evidence)),
     )

@@ -34,18 +34,20 @@ def test_a_folder_is_diagnosed_by_both_means(run):
     rows = json.loads(run("diagnose", "new", "-k", "rig.bkb", *MACHINE, "--json"))
     assert [(row["file"], row["class"], row["location"], row["agreement"]) for row in rows] == [
         ("new/0.wav", "inner", "inner", "agree"),
-        ("new/1.wav", "healthy", None, "agree"),
+        ("new/1.wav", "healthy", None, "unconfirmed"),
         ("new/2.wav", None, "ball", None),
     ]
 
 
 def test_the_envelope_needs_no_knowledge_base(run):
     printed = run("diagnose", "new/0.wav", *MACHINE)
-    assert " ".join(printed.split()) == "File Channel Envelope new/0.wav channel 1 Inner race"
+    assert " ".join(printed.split()).startswith("File Channel Answer How sure new/0.wav channel 1 Inner race likely")
 
 
 def test_with_neither_it_says_what_to_give(run):
-    assert "give a knowledge base, or the bearing" in run("diagnose", "new/0.wav", "--rpm", "1800", status=1)
+    damaged, sound = json.loads(run("diagnose", "new/0.wav", "new/1.wav", "--rpm", "1800", "--json"))
+    assert (damaged["verdict"], sound["verdict"]) == ("Damaged, part unclear", "Cannot tell")
+    assert "needs the bearing" in damaged["summary"] and "give the bearing" in sound["summary"]
 
 
 def test_a_bad_file_costs_only_its_own_row(run):
@@ -58,7 +60,8 @@ def test_a_bad_file_costs_only_its_own_row(run):
 
 
 def test_what_holds_for_many_files_is_said_once(run):
-    assert run("diagnose", "new", status=1).count("give a knowledge base") == 1
+    write(Path("sound"), {f"{n}.wav": wav(recording("healthy", n)) for n in range(3)})
+    assert run("diagnose", "sound", "--rpm", "1800").count("give the bearing") == 1
 
 
 def test_notes_among_the_unknown_files_are_no_failure(run):
@@ -86,7 +89,7 @@ def test_a_disagreement_is_said_plainly(run):
     write(Path("rig"), {"recordings.csv": "file,class\ninner/a.wav,outer\nouter/a.wav,inner"})
     run("learn", "rig", "-o", "swapped.bkb")
     printed = run("diagnose", "new/0.wav", "-k", "swapped.bkb", *MACHINE)
-    assert "disagree: the knowledge base says outer, but the envelope points to the inner race" in printed
+    assert "The knowledge base says “outer”, but the envelope points to the inner race" in printed
 
 
 def test_a_table_gives_each_unknown_file_its_own_speed(run):
@@ -106,7 +109,7 @@ def test_known_classes_are_tallied_and_never_change_a_diagnosis(run):
     write(Path("test"), {f"{name}.wav": wav(recording(fault, 3)) for name, fault in true.items()})
     lines = run("diagnose", "test", "-k", "rig.bkb").splitlines()
     assert lines[-1] == "Of 4 files whose classes are known: 2 right, 1 wrong, 1 undecided."
-    assert ["inner", "2", "1", "1", "0", "outer", "(1)"] in map(str.split, lines)
+    assert ["inner", "2", "1", "0", "1", "0", "outer", "(1)"] in map(str.split, lines)
     assert "right" not in run("diagnose", "new", "-k", "rig.bkb")
 
 
@@ -184,7 +187,7 @@ def test_a_simulated_knowledge_base_says_so_in_every_form(run, form, mark):
 
 @pytest.fixture
 def awkward(run):
-    faults = dict(zip(AWKWARD, ("healthy", "inner", "outer", "ball"), strict=True))
+    faults = dict(zip(AWKWARD, ("healthy", "ball", "outer", "inner"), strict=True))
     write(Path("awkward"), {f"{label}/a.wav": wav(recording(fault)) for label, fault in faults.items()})
     write(Path(), {f"{label}.wav": wav(recording(fault, 3)) for label, fault in faults.items()})
     run("learn", "awkward", "-o", "awkward.bkb")

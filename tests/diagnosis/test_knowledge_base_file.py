@@ -29,6 +29,36 @@ def altered(windows=WINDOWS, **entries):
     return zipped({"knowledge-base.json": json.dumps(DESCRIBED | entries), "windows.npy": windows}, zipfile.ZIP_STORED)
 
 
+def with_stretches(peak=1, **entries):
+    shots = [shot | {"stretch": 0} for shot in DESCRIBED["shots"]]
+    described = json.dumps(DESCRIBED | {"version": 2, "stretches": [4096], "shots": shots} | entries)
+    stretches = npy(np.linspace(-peak, peak, 4096, dtype="<f4"))
+    return zipped({"knowledge-base.json": described, "windows.npy": WINDOWS, "stretches.npy": stretches})
+
+
+def test_a_version_1_file_is_saved_again_whole_and_can_grow():
+    old = KnowledgeBase.load(VERSION_1)
+    new = KnowledgeBase.from_bytes(old.add("Ball", recording("ball"), shots=1).to_bytes())
+    for before, after in zip(old.shots, new.shots, strict=False):
+        np.testing.assert_equal(vars(after), vars(before))
+    assert [new.diagnose(recording(fault, 2)).label for fault in ("outer", "ball")] == ["Outer 14 mil", "Ball"]
+
+
+def test_a_version_2_file_opens_and_diagnoses():
+    base = KnowledgeBase.load(VERSION_1.with_name("simulated-version-2.bkb"))
+    assert base.counts == {"healthy": 2, "inner": 2} and base.shots[0].stretch is base.shots[1].stretch
+    assert [len(shot.stretch) for shot in base.shots] == [8192] * 4
+    assert base.diagnose(recording("inner", 3)).label == "inner"
+
+
+def test_a_stretch_is_saved_once_and_goes_with_its_last_shot():
+    base = KnowledgeBase.load(VERSION_1).add("Ball", recording("ball"), shots=3)
+    reopened = KnowledgeBase.from_bytes(base.to_bytes())
+    assert reopened.diagnose(recording("ball", 2)).grades == base.diagnose(recording("ball", 2)).grades
+    assert reopened.nbytes == 9 * 2048 * 8 + len(recording("ball").samples) * 4
+    assert reopened.without_class("Ball").nbytes == 6 * 2048 * 8
+
+
 def test_a_version_1_file_opens_and_diagnoses():
     base = KnowledgeBase.load(VERSION_1)
     assert base.counts == {"Healthy": 2, "Inner 14 mil": 2, "Outer 14 mil": 2}
@@ -72,7 +102,11 @@ BAD_FILES = {
     "damaged, cut short": CONTENT[: len(CONTENT) // 2],
     "another kind of file": b"time,acc\n0,1\n",
     "is not a knowledge base": zipped({"a.csv": "1"}),
-    "newer Bearing Lab, in version 2": altered(version=2, shots="anything"),
+    "newer Bearing Lab, in version 3": altered(version=3, shots="anything"),
+    "stretches are missing": altered(version=2),
+    "not as long as it says": with_stretches(stretches=[5]),
+    "a stretch that is not there": with_stretches(shots=[shot | {"stretch": 1} for shot in DESCRIBED["shots"]]),
+    "does not have a peak of 1": with_stretches(np.nan),
     "method 'future:thing'": altered(method="future:thing"),
     "describes 5 shots but holds 6": altered(shots=DESCRIBED["shots"][:5]),
     "sampling rate must be": altered(rate=-1),

@@ -6,7 +6,8 @@ from scipy.signal import decimate
 
 from bearing_core import InputError, KnowledgeBase, Recording, load_dataset, make_model, read_recording
 from bearing_core.data.public.simulation import ORDERS
-from bearing_core.diagnosis.verdict import MAX_WINDOWS, MIXED, UNKNOWN
+from bearing_core.diagnosis.answers import CANNOT_TELL, DAMAGED
+from bearing_core.diagnosis.votes import MAX_WINDOWS
 from bearing_core.models import CLASSIFIERS, FEATURES, Method
 from tests.support.own_rig import RATE, labelled, recording, wav, write
 
@@ -47,24 +48,21 @@ def test_another_stretch_gets_its_class_and_the_best_grade(base, fault):
 def test_every_method_names_a_known_fault_and_declines_noise(method):
     base = KnowledgeBase.from_bytes(taught(method).to_bytes())
     assert base.diagnose(recording("healthy", 3), orders=ORDERS).label == "healthy"
-    # Noise has no rhythm, and nor has a healthy bearing.
-    expected = "healthy" if method == "rhythm" else None
-    assert (base.diagnose(NOISE, orders=ORDERS).label, base.method) == (expected, method)
+    assert (base.diagnose(NOISE, orders=ORDERS).label, base.method) == (None, method)
 
 
-@pytest.mark.parametrize("fault", CLASSES)
+@pytest.mark.parametrize("fault", CLASSES[1:])
 def test_the_rhythm_method_names_the_part_of_a_bearing_with_another_spectrum(base, fault):
     heard = recording(fault, 3, specimen="B")
     other = replace(heard, samples=np.diff(heard.samples, 3))
     assert base.diagnose(other).label is None
     verdict = taught("rhythm").diagnose(other, orders=ORDERS)
     assert verdict.label == fault
-    assert any("lack of rhythm" in note for note in verdict.notes) == (fault == "healthy")
 
 
 def test_the_rhythm_method_declines_a_part_that_it_was_not_taught():
     verdict = taught("rhythm").diagnose(recording("ball", 3), orders=ORDERS)
-    assert (verdict.headline, verdict.notes) == (UNKNOWN, ("It beats at a rhythm that no class has.",))
+    assert (verdict.matched.headline, verdict.label, verdict.part) == (CANNOT_TELL, None, "ball")
 
 
 def test_the_votes_are_those_of_the_method_itself():
@@ -79,17 +77,15 @@ def test_the_votes_are_those_of_the_method_itself():
 def test_votes_follow_the_recording_through_time(base):
     verdict = base.diagnose(joined("healthy", "inner", "inner"))
     assert verdict.votes == ["healthy"] * 10 + ["inner"] * 20
-    assert verdict.starts[10] == pytest.approx(20_480 / RATE)
-    assert verdict.summary == "inner: 20 of 30 windows vote for it."
+    assert verdict.windows.starts[10] == pytest.approx(20_480 / RATE)
 
 
-def test_no_class_is_named_without_a_majority(base):
-    verdict = base.diagnose(joined("healthy", "inner"))
-    assert (verdict.label, verdict.headline) == (None, MIXED)
+def test_a_method_that_votes_says_by_how_many_windows():
+    assert "11 of 11 windows vote for inner" in taught("log-spectrum:knn").diagnose(recording("inner", 3)).summary
 
 
-def test_a_fault_that_was_never_taught_is_unlike_anything(base):
-    assert base.diagnose(recording("ball")).headline == UNKNOWN
+def test_a_fault_that_was_never_taught_gets_no_class(base):
+    assert base.diagnose(recording("ball")).headline in (CANNOT_TELL, DAMAGED)
 
 
 def test_a_dropout_casts_no_vote_even_for_a_method_that_refuses_flat_windows():
@@ -102,7 +98,7 @@ def test_a_long_recording_is_sampled_from_end_to_end():
     long = Recording(np.tile(recording("inner", 2).samples, 50), RATE)
     verdict = taught("rms:gra", window=256).diagnose(long)
     assert len(verdict.votes) == MAX_WINDOWS
-    assert verdict.starts[-1] > long.seconds - 512 / RATE
+    assert verdict.windows.starts[-1] > long.seconds - 512 / RATE
 
 
 def test_another_unit_is_converted_for_a_method_that_heeds_loudness():

@@ -74,6 +74,11 @@ def is_only_a_state(name: str) -> bool:
     return bool(exactness(name)) and all(exactness(word) or re.fullmatch(_FILLERS, word) for word in words)
 
 
+def names_only_its_part(label: str) -> bool:
+    """True of `Inner race`, but not of `inner 7 mil` or `inner light`, which also say a size."""
+    return bool(part_named(label)) and is_only_a_state(label) and not any(map(str.isdigit, label))
+
+
 def tidy(name: str) -> str:
     """Without the separators that are left over when words are taken out."""
     return re.sub(r"([ _.-])[ _.-]+", r"\1", re.sub(r"\(\s*\)", "", name)).strip(" _-.,")

@@ -1,15 +1,15 @@
-"""Findings on a page: the batch as a table, and one file in full."""
+"""Diagnoses on a page: the batch as a table, and one file in full."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
-from bearing_core.diagnosis.files import AGREE, DISAGREE, FileDiagnosis, as_json, full_table, short_table
+from bearing_core.diagnosis.files import FileDiagnosis, as_json, full_table, short_table
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.verdict import Verdict
 from bearing_core.plots.diagnosis import votes_figure
 from bearing_core.plots.envelope import envelope_figure
-from bearing_core.plots.fingerprint import why_figure
+from bearing_core.plots.fingerprint import why_caption, why_figure
 from bearing_core.plots.style import class_colours
 from bearing_core.report.html import html_report
 from pages.common.output import SIMULATED, Output
@@ -46,29 +46,38 @@ def _named_problem(finding: FileDiagnosis) -> str:
 def _in_full(finding: FileDiagnosis, show: Output) -> None:
     if finding.problem:
         warn([finding.problem])
-    if finding.conclusion:
-        box = {AGREE: st.success, DISAGREE: st.warning}.get(str(finding.agreement), st.info)
-        box(as_typed(finding.conclusion))
-    columns = iter(st.columns(2, gap="medium") if finding.verdict and finding.evidence else [st.container()])
-    if finding.verdict:
-        with next(columns):
-            _verdict(finding.verdict, show)
-    if finding.evidence:
-        with next(columns):
-            st.subheader(f"Envelope: {finding.envelope}", anchor=False)
-            st.markdown(finding.evidence.summary)
-            show.chart(envelope_figure(finding.evidence))
+    if verdict := finding.verdict:
+        _answer(verdict)
+        _evidence(verdict, show)
     for note in finding.notes:
         st.markdown(f":material/info: {as_typed(note)}")
     if finding.facts:
         st.caption(f"Read as {as_typed(finding.facts)}")
 
 
-def _verdict(verdict: Verdict, show: Output) -> None:
-    st.subheader(f"Knowledge base: {as_typed(verdict.headline)}", anchor=False)
-    grades = " · ".join(f"{as_typed(name)} {grade:.2f}" for name, grade in list(verdict.grades.items())[:3])
-    st.markdown(f":orange-badge[{SIMULATED}] " * verdict.simulated + as_typed(verdict.summary))
-    st.caption(f"Grades: {grades}")
-    show.chart(votes_figure(verdict, show.colours))
-    show.chart(why_figure(verdict.why, show.colours))
-    st.caption("A typical window, with the closest stored signature laid over it.")
+def _answer(verdict: Verdict) -> None:
+    box = st.warning if verdict.answer.damaged else st.success if verdict.part else st.info
+    headline = verdict.answer.headline
+    rest = as_typed(verdict.summary.removeprefix(headline))
+    badge = f":orange-badge[{SIMULATED}] " if verdict.simulated else ""
+    box(f"{badge}**{as_typed(headline)}**{' ' if verdict.answer.sureness else ''}{rest}")
+
+
+def _evidence(verdict: Verdict, show: Output) -> None:
+    left, right = st.columns(2, gap="medium") if verdict.why else (st.container(), st.container())
+    if verdict.why:
+        with left:
+            st.subheader("Against the knowledge base", anchor=False)
+            grades = (f"{as_typed(name)} {grade:.2f}" for name, grade in list(verdict.grades.items())[:3])
+            st.caption(f"Grades: {' · '.join(grades)}")
+            show.chart(why_figure(verdict.why, show.colours))
+            st.caption(why_caption(verdict.why))
+    with right:
+        if verdict.evidence:
+            st.subheader("The envelope by itself", anchor=False)
+            if verdict.why:
+                st.caption(verdict.evidence.summary)
+            show.chart(envelope_figure(verdict.evidence))
+        if verdict.windows:
+            st.subheader("Window by window", anchor=False)
+            show.chart(votes_figure(verdict.windows, show.colours))
