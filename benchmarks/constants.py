@@ -21,11 +21,11 @@ from benchmarks.episodes import RIGS, recording_episodes, window_episodes
 
 # The search starts from the first value of each, which is a round guess and not the shipped one.
 CHOICES = {
-    "broad_waves": (4, 2, 3, 6, 8),
-    "outlier_db": (3, 2, 4, 6),
-    "masking_penalty": (1, 0.5, 1.5, 2),
+    "broad_waves": (4, 2, 8),
+    "outlier_db": (3, 4, 6),
+    "masking_penalty": (1, 1.5, 2),
     "impulse_weight": (0.2, 0.1, 0.3, 0.5),
-    "order_emphasis": (0.5, 0.75, 1, 1.25),
+    "order_emphasis": (0.5, 0.75, 1),
     "faint_pattern": (0.1, 0.14, 0.17, 0.2, 0.28),
     "empty_similarity": (0.5, 0.4, 0.6, 0.7, 0.8),
     "similarity_without_speed": (0.7, 0.6, 0.65, 0.8),
@@ -131,12 +131,17 @@ def answers(episodes, constants):
     return pd.DataFrame(rows, columns=["part", "part is right", "class", "class is right", "sureness"])
 
 
+def accuracies(rig, constants):
+    found = {}
+    for key, episodes in window_episodes(rig).items():
+        named = weighed(episodes, constants).loss.argmin(axis=1)
+        found[key] = 100 * episodes.same_class[np.arange(len(named)), named].mean()
+    return found
+
+
 def figures(rig, constants):
     """Per cent. For whole recordings, right / wrong; the rest is unanswered."""
-    found = {}
-    for (test, use_speed), episodes in window_episodes(rig).items():
-        named = weighed(episodes, constants).loss.argmin(axis=1)
-        found[f"window, {test}", use_speed] = f"{100 * episodes.same_class[np.arange(len(named)), named].mean():.1f}"
+    found = {(f"window, {test}", speed): f"{score:.1f}" for (test, speed), score in accuracies(rig, constants).items()}
     for (kind, use_speed), episodes in recording_episodes(rig, _others(rig, RIGS)).items():
         told = answers(episodes, constants)
         for what in ("part", "class"):
@@ -167,19 +172,29 @@ def calibration(constants_for):
     )
 
 
+def worth(constants):
+    """What each rig loses without each constant: the rise in cost, and the points of mean accuracy on windows."""
+
+    def scores(trial):
+        costs = {("cost", rig): cost(rig, _others(rig, RIGS), trial) for rig in RIGS}
+        return pd.Series(costs | {("windows", rig): -np.mean(list(accuracies(rig, trial).values())) for rig in RIGS})
+
+    return pd.DataFrame(
+        {name: scores(replace(constants, **{name: value})) for name, value in REMOVED.items()}
+    ).T - scores(constants)
+
+
 def main():
-    shipped = Constants()
-    print(f"Shipped: {asdict(shipped)}\n{table(dict.fromkeys(RIGS, shipped))}\n\nRise in cost without each constant:")
-    rises = {
-        name: {rig: cost(rig, _others(rig, RIGS), replace(shipped, **{name: value})) for rig in RIGS}
-        for name, value in REMOVED.items()
-    }
-    print((pd.DataFrame(rises).T - [cost(rig, _others(rig, RIGS), shipped) for rig in RIGS]).round(2), flush=True)
     if "--shipped" not in sys.argv:
         left_out = {rig: choose(_others(rig, RIGS)) for rig in RIGS}
         chosen = {"all three": choose(tuple(RIGS))} | {f"without {rig}": each for rig, each in left_out.items()}
-        print(f"\nChosen on:\n{pd.DataFrame({name: asdict(each) for name, each in chosen.items()}).to_string()}")
-        print(f"\nEach rig, with the constants chosen without it:\n{table(left_out)}\n{calibration(left_out)}")
+        print(f"Chosen on:\n{pd.DataFrame({name: asdict(each) for name, each in chosen.items()}).to_string()}")
+        print(
+            f"\nEach rig, with the constants chosen without it:\n{table(left_out)}\n{calibration(left_out)}\n",
+            flush=True,
+        )
+    print(f"With the shipped constants:\n{table(dict.fromkeys(RIGS, Constants()))}")
+    print(f"\nWhat is lost without each:\n{worth(Constants()).round(2).to_string()}")
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ def test_gain_and_tilt_cost_nothing(humps):
     np.testing.assert_allclose(why.adapted[why.ranking[0]], why.query, atol=0.01)
 
 
-@pytest.mark.parametrize("slope", [0, 1, 2])
+@pytest.mark.parametrize("slope", [0, 1])
 def test_an_added_floor_is_recovered(humps, slope):
     signal, floor = hump(80) / hump(80).mean(), BANDS**-slope / np.mean(BANDS**-slope)
     why = humps.explain(row(signal + floor))

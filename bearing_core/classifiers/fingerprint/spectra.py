@@ -10,7 +10,7 @@ from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.features.signature import Signatures
 from bearing_core.features.spectrum import Singles
 
-NOISE_SLOPES = (0, 1, 2)  # white, pink and brown: power falls as frequency to this exponent
+NOISE_SLOPES = (0, 1)  # white and pink: power falls as frequency to this exponent
 NOISE_LEVELS_DB = np.arange(-24, 13, 3)  # against the signal's own power
 LEAST_MISFIT = 0.05  # dB²: keeps the logarithm of a perfect fit finite
 _DB = np.float32(10 / np.log(10))
