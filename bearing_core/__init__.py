@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from bearing_core.diagnosis.locate import estimate_speed as estimate_speed
     from bearing_core.diagnosis.locate import locate_fault as locate_fault
     from bearing_core.errors import InputError as InputError
+    from bearing_core.evaluation.benchmark import benchmark as benchmark
     from bearing_core.evaluation.comparison import compare as compare
     from bearing_core.models import make_model as make_model
     from bearing_core.models import register_classifier as register_classifier
@@ -29,6 +30,7 @@ _MODULES = {
     "InputError": "errors",
     "KnowledgeBase": "diagnosis.knowledge_base",
     "Recording": "data.recording",
+    "benchmark": "evaluation.benchmark",
     "compare": "evaluation.comparison",
     "estimate_speed": "diagnosis.locate",
     "load_dataset": "data.loading",

@@ -13,6 +13,7 @@ from bearing_core.plugins import load_installed, load_plugin
 COMMANDS = {
     "fetch": "download public recordings",
     "compare": "score methods on identical draws",
+    "benchmark": "score methods on every rig, under every test",
     "reproduce": "rerun both papers beside their published figures",
     "learn": "build a knowledge base from labelled recordings",
     "diagnose": "diagnose recordings",

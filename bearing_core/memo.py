@@ -43,6 +43,10 @@ class Memo:
         self._lock = threading.Condition()
         self._get = cached(self._cache, key=lambda key, _: key, condition=self._lock)(lambda _, compute: compute())
 
+    def __reduce__(self) -> str | tuple[type, tuple[float]]:
+        """A worker process starts with an empty one."""
+        return "SHARED" if self is SHARED else (Memo, (self._cache.maxsize / 2**20,))
+
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self._get(key, compute)
 

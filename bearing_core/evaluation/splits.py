@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from bearing_core.data.public.builtin import unreadable
 from bearing_core.errors import InputError
 from bearing_core.evaluation.draws import Fold, Split
 
+T = TypeVar("T")
+K = TypeVar("K")
 Condition = Callable[[Source], Hashable]
 CONDITION_NAMES = {"load": "load {:g}", "speed": "{:.0f} rpm"}
 
@@ -19,7 +22,7 @@ class Unavailable(InputError):
     """The data set cannot support a test. The message says why."""
 
 
-class _Windows:
+class Windows:
     """The windows of some recordings, numbered in one run."""
 
     def __init__(self, dataset: Dataset, sources: Sequence[Source], label: Callable[[Source], str]) -> None:
@@ -46,10 +49,10 @@ def _location(source: Source) -> str:
     return source.part
 
 
-def _grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> dict[Hashable, list[Source]]:
-    groups: dict[Hashable, list[Source]] = {}
-    for source in sources:
-        groups.setdefault(key(source), []).append(source)
+def grouped(members: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for member in members:
+        groups.setdefault(key(member), []).append(member)
     return groups
 
 
@@ -71,40 +74,40 @@ def _whole(dataset: Dataset) -> list[Source]:
 
 
 def _same_recording(dataset: Dataset, sources: list[Source]) -> Split:
-    windows = _Windows(dataset, sources, _class)
-    pools = tuple((windows.of(members),) for members in _grouped(sources, _class).values())
+    windows = Windows(dataset, sources, _class)
+    pools = tuple((windows.of(members),) for members in grouped(sources, _class).values())
     if min(len(pool[0]) for pool in pools) < 2:
         raise Unavailable("A class has only one window, so none is left to test: choose shorter windows.")
     return windows.split([Fold("", pools, windows.of(sources), spare=dataset.max_queries or len(windows.source_of))])
 
 
 def _later_in_time(dataset: Dataset, sources: list[Source]) -> Split:
-    windows = _Windows(dataset, sources, _class)
+    windows = Windows(dataset, sources, _class)
     halves = {source: np.array_split(windows.of([source]), 2) for source in sources}
     if not all(len(late) for _, late in halves.values()):
         raise Unavailable("A recording has only one window, so it has no later half: choose shorter windows.")
-    pools = tuple((np.concatenate([halves[s][0] for s in members]),) for members in _grouped(sources, _class).values())
+    pools = tuple((np.concatenate([halves[s][0] for s in members]),) for members in grouped(sources, _class).values())
     return windows.split([Fold("", pools, np.concatenate([late for _, late in halves.values()]))])
 
 
 def _several_recordings(dataset: Dataset) -> list[Source]:
     _whole(dataset)
     sources = _with_related(dataset)
-    if sum(len(members) > 1 for members in _grouped(sources, _class).values()) < 2:
+    if sum(len(members) > 1 for members in grouped(sources, _class).values()) < 2:
         raise Unavailable("It needs a second recording of at least two classes.")
     return sources
 
 
 def _other_recording(dataset: Dataset, sources: list[Source]) -> Split:
-    windows = _Windows(dataset, sources, _class)
-    pools = tuple(tuple(windows.of([s]) for s in members) for members in _grouped(sources, _class).values())
+    windows = Windows(dataset, sources, _class)
+    pools = tuple(tuple(windows.of([s]) for s in members) for members in grouped(sources, _class).values())
     return windows.split([Fold("", pools, windows.of(sources))])
 
 
 def _complete_conditions(sources: list[Source], condition: Condition) -> dict:
     """Only a condition that has every class gives shots: one with fewer would make the task easier."""
     classes = set(map(_class, sources))
-    groups = _grouped(sources, condition).items()
+    groups = grouped(sources, condition).items()
     return {value: members for value, members in groups if set(map(_class, members)) == classes}
 
 
@@ -112,7 +115,7 @@ def _varying(sources: list[Source], classes: Sequence[str], condition: Condition
     known = [source for source in sources if condition(source) is not None]
     if set(map(_class, known)) != set(classes):
         raise Unavailable(f"The {what} is not stated for every class.")
-    if len(_grouped(known, condition)) < 2:
+    if len(grouped(known, condition)) < 2:
         raise Unavailable(f"All the recordings here were made at one {what}.")
     if not _complete_conditions(known, condition):
         raise Unavailable(f"No one {what} has a recording of every class.")
@@ -143,7 +146,7 @@ class _OtherCondition:
         """The recordings at the data set's own held values, and then those at each other value."""
         held = self._held(dataset)
         own = set(map(held, dataset.sources))
-        return list(_grouped(sources, lambda source: "own" if held(source) in own else held(source)).values())
+        return list(grouped(sources, lambda source: "own" if held(source) in own else held(source)).values())
 
     def sources(self, dataset: Dataset) -> list[Source]:
         held = self._held(dataset)
@@ -160,13 +163,13 @@ class _OtherCondition:
 
     def split(self, dataset: Dataset, sources: list[Source]) -> Split:
         held = self._held(dataset)
-        windows, blocks = _Windows(dataset, sources, _class), self._blocks(dataset, sources)
+        windows, blocks = Windows(dataset, sources, _class), self._blocks(dataset, sources)
         folds = []
         for block in blocks:
             varied = _condition(self.varied, block)
             also = f", {CONDITION_NAMES[self.held].format(held(block[0]))}" if len(blocks) > 1 else ""
             for value, members in _complete_conditions(block, varied).items():
-                pools = tuple((windows.of(of_class),) for of_class in _grouped(members, _class).values())
+                pools = tuple((windows.of(of_class),) for of_class in grouped(members, _class).values())
                 others = windows.of(source for source in block if varied(source) != value)
                 folds.append(Fold(f"shots at {CONDITION_NAMES[self.varied].format(value)}{also}", pools, others))
         return windows.split(folds)
@@ -176,7 +179,7 @@ _OTHER_LOAD, _OTHER_SPEED = _OtherCondition("load", "speed"), _OtherCondition("s
 
 
 def _several_bearings(dataset: Dataset) -> list[Source]:
-    by_location = _grouped((source for source in dataset.sources if source.specimen), _location).values()
+    by_location = grouped((source for source in dataset.sources if source.specimen), _location).values()
     usable = [members for members in by_location if len({source.size for source in members}) > 1]
     if len(usable) < 2:
         raise Unavailable("It needs two or more faulty parts that were each recorded on two or more bearings.")
@@ -184,10 +187,10 @@ def _several_bearings(dataset: Dataset) -> list[Source]:
 
 
 def _unseen_bearing(dataset: Dataset, sources: list[Source]) -> Split:
-    windows = _Windows(dataset, sources, _location)
+    windows = Windows(dataset, sources, _location)
     folds: list[Fold] = []
-    for size, unseen in _grouped(sources, lambda source: source.size).items():
-        seen = _grouped((source for source in sources if source.size != size), lambda s: (_location(s), s.specimen))
+    for size, unseen in grouped(sources, lambda source: source.size).items():
+        seen = grouped((source for source in sources if source.size != size), lambda s: (_location(s), s.specimen))
         pools = tuple((windows.of(members),) for members in seen.values())
         left_out = ", ".join(dict.fromkeys(map(_class, unseen)))
         folds.append(Fold(f"{len(folds) + 1}: without {left_out}", pools, windows.of(unseen)))

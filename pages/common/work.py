@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Protocol
 
 import streamlit as st
 
@@ -20,6 +21,15 @@ FIRST_FRAME_SECONDS, FRAME_SECONDS = 0.1, 1.0
 BUDGET_SECONDS = 60.0
 
 Job = tuple[Experiment, Sequence[Cell]]
+
+
+class Work(Protocol):
+    """Tasks that are done a moment at a time."""
+
+    waiting: list[Any]
+    spent: float  # seconds of processor time
+
+    def advance(self) -> None: ...
 
 
 class _Queue:
@@ -47,16 +57,16 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
     """Calls `show` with a comparison per job, again and again as they grow. Gives them back once they are whole."""
     if not jobs:
         return []
-    place, status = st.empty(), st.empty()
     outcomes: list[dict[Cell, list[Outcome]]] = [{cell: [] for cell in cells} for _, cells in jobs]
     queues = [
         _Queue(experiment, [cell for cell in cells if cell[0] == method], draws, into)
         for (experiment, cells), into in zip(jobs, outcomes, strict=True)
         for method in dict.fromkeys(method for method, _ in cells)
     ]
-    total = draws * sum(map(len, outcomes))
-    for _ in _frames(queues):
-        comparisons = [
+    comparisons: list[Comparison] = []
+
+    def draw(_: bool) -> None:
+        comparisons[:] = [
             Comparison(
                 experiment,
                 {cell: list(done) for cell, done in into.items() if done},
@@ -64,23 +74,33 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
             )
             for (experiment, _), into in zip(jobs, outcomes, strict=True)
         ]
-        scored = any(comparison.outcomes for comparison in comparisons)
-        with place.container():
-            if scored:
-                show(*comparisons)
-            for message in dict.fromkeys(str(error) for queue in queues for error in queue.failures.values()):
-                st.warning(as_typed(message), icon=":material/warning:")
+        if any(comparison.outcomes for comparison in comparisons):
+            show(*comparisons)
+        for message in dict.fromkeys(str(error) for queue in queues for error in queue.failures.values()):
+            st.warning(as_typed(message), icon=":material/warning:")
+
+    whole = work_through(queues, draw, "draws", total=draws * sum(map(len, outcomes)))
+    return comparisons if whole and any(comparison.outcomes for comparison in comparisons) else None
+
+
+def work_through(queues: Sequence[Work], draw: Callable[[bool], None], unit: str, *, total: int = 0) -> bool:
+    """Calls `draw` again and again, saying whether the work is whole. Gives False if it had to pause."""
+    place, status = st.empty(), st.empty()
+    total = total or sum(len(queue.waiting) for queue in queues)
+    for _ in _frames(queues):
         left = sum(len(queue.waiting) for queue in queues)
+        with place.container():
+            draw(not left)
         if not left:
             status.empty()
-            return comparisons if scored else None
-        status.progress(1 - left / total, f"Filling in: {total - left:,} of {total:,} draws")
+            return True
+        status.progress(1 - left / total, f"Filling in: {total - left:,} of {total:,} {unit}")
     with status.container(horizontal=True, vertical_alignment="center"):
         st.info(
-            f"That is a long job, so it has paused at {total - left:,} of {total:,} draws to leave room for others."
+            f"That is a long job, so it has paused at {total - left:,} of {total:,} {unit} to leave room for others."
         )
         st.button("Carry on", key="carry-on")
-    return None
+    return False
 
 
 def fill_in_one(
@@ -94,7 +114,7 @@ def fill_in_one(
     return whole[0] if whole else None
 
 
-def _take_turn(queues: list[_Queue]) -> None:
+def _take_turn(queues: Sequence[Work]) -> None:
     """A moment's work, on the method that has had the least so far."""
     ends = time.monotonic() + TURN_SECONDS
     while busy := [queue for queue in queues if queue.waiting]:
@@ -103,7 +123,7 @@ def _take_turn(queues: list[_Queue]) -> None:
             break
 
 
-def _frames(queues: list[_Queue]) -> Iterator[None]:
+def _frames(queues: Sequence[Work]) -> Iterator[None]:
     """Works, and yields whenever the page should be drawn again."""
     next_frame = time.monotonic() + FIRST_FRAME_SECONDS
     _take_turn(queues)  # the first without waiting, so that nobody looks at an empty page while others fill theirs
