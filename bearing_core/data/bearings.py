@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass
-from numbers import Real
 
 from bearing_core.arrays import positive
 from bearing_core.errors import InputError
@@ -93,8 +92,8 @@ class FaultOrders:
     @classmethod
     def of(cls, bearing: "FaultOrders | str | None") -> "FaultOrders | None":
         """Orders as callers may give them: as they are, as text for `parse`, or not at all."""
-        if isinstance(bearing, str):
-            return cls.parse(bearing)
+        if isinstance(bearing, str | int | float):
+            return cls.parse(str(bearing))
         if bearing is not None and not isinstance(bearing, cls):
             raise InputError(
                 f"The bearing must be given as its fault orders or as text such as '6205', not {bearing!r}."
@@ -104,11 +103,3 @@ class FaultOrders:
     def hertz(self, rpm: float) -> dict[str, float]:
         """Each part's fault frequency at a shaft speed."""
         return {part: getattr(self, part) * rpm / 60 for part in PARTS}
-
-
-def as_orders(orders: FaultOrders | str | None) -> FaultOrders:
-    if isinstance(orders, str | Real):
-        return FaultOrders.parse(str(orders))
-    if not isinstance(orders, FaultOrders):
-        raise InputError(f"The bearing must be given as its fault orders or as text such as '6205', not {orders!r}.")
-    return orders

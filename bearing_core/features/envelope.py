@@ -27,9 +27,14 @@ CLIP_LIMIT = 1.4  # times the peak that a quarter of the spans reach, since a da
 SLIP = 0.02  # rolling elements slide a little, so a rhythm may be this far from its fault frequency
 
 
+def highest_harmonic(orders: FaultOrders) -> float:
+    """The order up to which an envelope spectrum must reach to hold three harmonics of every fault frequency."""
+    return 3.5 * max(orders.inner, orders.ball)
+
+
 def check_rate(rate: float, *, rpm: float, orders: FaultOrders) -> None:
-    """Refuse a sampling rate at which no envelope can hold three harmonics of every fault frequency."""
-    highest = 3.5 * max(orders.hertz(rpm).values())
+    """Refuse a sampling rate at which no envelope can reach the `highest_harmonic`."""
+    highest = highest_harmonic(orders) * rpm / 60
     if rate < 2 * highest:
         raise InputError(
             f"At {rpm:g} rpm this bearing's fault frequencies and their harmonics need a sampling rate of at least "

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, positive
-from bearing_core.data.bearings import PARTS, FaultOrders, as_orders
+from bearing_core.data.bearings import PARTS, FaultOrders
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures, in_blocks
 from bearing_core.features.envelope import (
@@ -75,8 +75,10 @@ class Rhythm(WindowFeatures):
     def _cycles(self, rpm: float, length: int) -> Floats:
         """How many times each part is struck in one window."""
         rate = positive(self.rate, "The sampling rate")
-        hertz = np.array(list(as_orders(self.orders).hertz(positive(rpm, "The shaft speed")).values()))
-        check_rate(rate, rpm=rpm, orders=as_orders(self.orders))
+        if not (orders := FaultOrders.of(self.orders)):
+            raise InputError("The rhythm method needs the bearing: give its fault orders, or a name such as '6205'.")
+        hertz = np.array(list(orders.hertz(positive(rpm, "The shaft speed")).values()))
+        check_rate(rate, rpm=rpm, orders=orders)
         if length < rate * 60 / rpm:
             raise InputError(
                 f"A window of {length:,} samples is less than one turn of the shaft at {rpm:g} rpm, so it has no "

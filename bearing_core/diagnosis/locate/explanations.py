@@ -13,6 +13,8 @@ from bearing_core.diagnosis.locate.tuning import Tuning
 SHAFT, OTHER = "shaft", "other"  # the rivals of the parts: the shaft's lines alone, and impacts at any other rate
 SLIP = 0.015  # rolling elements slide a little, so impacts may be about this far from their fault frequency
 SIDEBANDS = 6
+SPEED_RANGE = 1.6  # speeds up to this many times higher or lower than the stated one are tried
+NO_SHAFT = 1e9  # Hz: a speed whose lines and sidebands lie beyond every spectrum
 SPEEDS_TRIED = 8
 PEAKS_TRIED = 16
 
@@ -50,27 +52,19 @@ class Candidates:
 
 
 class Competition:
-    """Shaft speeds between the two `limits` are tried, and are the likelier the nearer they are to a `stated` one."""
+    """Shaft speeds are the likelier the nearer they are to a `stated` one, in Hz. With none, the shaft has no lines."""
 
-    def __init__(
-        self,
-        spectra: Spectra,
-        *,
-        stated: float | None,
-        limits: tuple[float, float],
-        orders: FaultOrders | None,
-        tuning: Tuning,
-    ) -> None:
-        self._spectra, self._stated, self._limits, self._tuning = spectra, stated, limits, tuning
+    def __init__(self, spectra: Spectra, *, stated: float | None, orders: FaultOrders | None, tuning: Tuning) -> None:
+        self._spectra, self._stated, self._tuning = spectra, stated, tuning
         peaks = spectra.peaks
-        speeds = self._likeliest_speeds()
+        speeds = self._likeliest_speeds(stated) if stated else np.array([NO_SHAFT])
         rates = np.outer(peaks.hertz[:PEAKS_TRIED], 1 / np.arange(1, 7)).ravel()
         rates = rates[rates < spectra.highest / 2]
         shafts, paired = (grid.ravel() for grid in np.meshgrid(speeds, rates))
-        fast = paired > shafts / 4  # no part is struck less often
+        fast = paired > (shafts / 4 if stated else 20 * spectra.step)  # no part is struck less often
         self.candidates = [self._scored(SHAFT, speeds, speeds, speeds, np.zeros((len(speeds), len(peaks.hertz))))]
         self.candidates.append(self._other_impacts(shafts[fast], paired[fast]))
-        if orders:
+        if orders and stated:
             for part in PARTS:
                 # A fault frequency implies a speed, even if the shaft has no lines of its own.
                 implied = rates / getattr(orders, part)
@@ -99,7 +93,7 @@ class Competition:
         in_sidebands = (credit * ~harmonic) @ self._spectra.peaks.weights / max(claimed.sum(), 1e-6)
         return Explanation(own.source, shaft, rate, carrier, credit, in_sidebands, support, float(lead), explained)
 
-    def _likeliest_speeds(self) -> Floats:
+    def _likeliest_speeds(self, stated: float) -> Floats:
         peaks, signal = self._spectra.peaks, self._spectra.signal_peaks
         speeds = np.r_[
             np.outer(peaks.hertz[:PEAKS_TRIED], 1 / np.arange(1, 9)).ravel(),
@@ -111,7 +105,7 @@ class Competition:
         speeds = speeds[(np.abs(lines - speeds[:, None]) <= self._spectra.step).any(axis=(0, 2))]
         speeds = speeds[np.argsort(-self._scored(SHAFT, speeds, speeds, speeds, np.zeros((1, 1))).explained)]
         _, distinct = np.unique(np.rint(speeds / (0.2 * self._spectra.step)), return_index=True)
-        return np.r_[[self._stated] if self._stated else [], speeds[np.sort(distinct)[:SPEEDS_TRIED]]]
+        return np.r_[stated, speeds[np.sort(distinct)[:SPEEDS_TRIED]]]
 
     def _part(self, part: str, orders: FaultOrders, shafts: Floats, rates: Floats) -> Candidates:
         slips = np.log(rates / shafts / getattr(orders, part)) / SLIP
@@ -169,7 +163,7 @@ class Competition:
         return np.exp(-distances - self._tuning.harmonic_decay * np.log(ranks))
 
     def _allowed(self, shafts: Floats) -> Bools:
-        return (shafts >= self._limits[0]) & (shafts <= self._limits[1])
+        return np.abs(np.log(shafts / (self._stated or NO_SHAFT))) <= np.log(SPEED_RANGE)
 
 
 def with_shaft(rates: Floats | float, shaft: float, *, step: float) -> NDArray[np.bool_]:

@@ -23,7 +23,6 @@ from bearing_core.diagnosis.locate.tuning import Tuning
 
 # A part is named only near the stated speed: 8 % off, and a little more if the shaft's own lines confirm that.
 FITTED_TOLERANCE, MEASURED_TOLERANCE = 0.085, 0.11
-SPEED_RANGE = 1.6  # rivals may assume a speed this many times higher or lower
 LEAST_SUPPORT = 0.1  # of the shaft's lines, for the speed to count as measured
 MODULATED = 0.1  # the share in sidebands from which impacts count as modulated
 MOTOR_SLIP = 0.03
@@ -52,9 +51,7 @@ def judge(
     tuning: Tuning,
 ) -> FaultEvidence:
     """With no `shaft` speed in Hz, no part can be named, and only the impacts are described."""
-    limits = (shaft / SPEED_RANGE, shaft * SPEED_RANGE) if shaft else (10 * spectra.step, spectra.highest / HARMONICS)
-    orders_used = orders if shaft else None
-    explanations = Competition(spectra, stated=shaft, limits=limits, orders=orders_used, tuning=tuning).best()
+    explanations = Competition(spectra, stated=shaft, orders=orders, tuning=tuning).best()
     # A sound bearing's faint lines are rarely the strongest, so whatever is outranked must be the deeper.
     marks = chain([tuning.least_depth], repeat(tuning.strong_depth))
     ranked = [
@@ -63,26 +60,26 @@ def judge(
     ]
     passed = [rated for rated in ranked if rated.score >= THRESHOLD]
     strong = [rated for rated in ranked if rated.strong and (rated is ranked[0] or rated.explanation.source == OTHER)]
-    shown = next(iter(passed or strong or ranked), None)
-    speed, source = (shown.speed, shown.speed_source) if shown else (None, None)
+    shown = (passed or strong or ranked)[0]
+    speed, source = shown.speed, shown.speed_source
     if source == "fitted" and not passed:
         speed, source = shaft, "stated"
 
-    harmless = shown and not passed and _harmless(shown.explanation, spectra, speed, shaft)
+    harmless = not passed and _harmless(shown.explanation, spectra, speed, shaft)
     impacts = None
-    if shown and (passed or strong) and not harmless:
+    if (passed or strong) and not harmless:
         found = shown.explanation
         order = found.rate / speed if speed else None
         resembles = wording.FAULTS[found.source] if passed else _resemblance(found, order)
         impacts = Impacts(found.rate, order, shown.depth, resembles)
-    band = shown.band if shown and impacts else int((spectra.power - spectra.noise).max(axis=1).argmax())
-    lines = _lines(shown.explanation, spectra, band) if shown and impacts else []
+    band = shown.band if impacts else int((spectra.power - spectra.noise).max(axis=1).argmax())
+    lines = _lines(shown.explanation, spectra, band) if impacts else []
 
-    if shown and passed:
+    if passed:
         summary = wording.named([rated.explanation for rated in passed], lines, confirmed=source == "measured")
-    elif shown and impacts:
+    elif impacts:
         summary = wording.unplaced(impacts, shown.explanation, has_speed=bool(shaft), has_bearing=bool(orders))
-    elif shown and harmless and strong:
+    elif harmless and strong:
         summary = wording.harmless(shown.explanation.rate, harmless)
     else:
         summary = wording.quiet(has_speed=bool(shaft), has_bearing=bool(orders))

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bearing_core.arrays import positive
-from bearing_core.data.bearings import PART_TITLES, FaultOrders, as_orders
+from bearing_core.data.bearings import PART_TITLES, FaultOrders
 from bearing_core.diagnosis.locate.evidence import FaultEvidence
 from bearing_core.diagnosis.locate.judge import judge
 from bearing_core.diagnosis.locate.spectra import HARMONICS, measure
-from bearing_core.diagnosis.locate.speed import LEAST_TURNS, shaft_speed, survey
+from bearing_core.diagnosis.locate.speed import LEAST_TURNS, Survey
 from bearing_core.diagnosis.locate.tuning import TUNING, Tuning
 from bearing_core.errors import InputError
 from bearing_core.features.envelope import check_rate
@@ -39,25 +39,24 @@ def locate_fault(
     fault orders, or text that `FaultOrders.parse` reads. Without either, strong impacts are still reported.
     """
     rate = positive(rate, "The sampling rate")
-    bearing = None if orders is None else as_orders(orders)
+    bearing = FaultOrders.of(orders)
     signal = _checked(samples)
     if rpm is not None:
         return _at_speed(signal, rate=rate, rpm=positive(rpm, "The shaft speed"), orders=bearing, tuning=tuning)
-    spectra, stretch = survey(signal, rate=rate, tuning=tuning)
-    shaft = shaft_speed(spectra, rate=rate, orders=bearing, tuning=tuning)
+    survey = Survey(signal, rate=rate, tuning=tuning)
+    shaft = survey.shaft_speed(bearing)
     if shaft is None:
-        return judge(spectra, rate=rate, shaft=None, orders=bearing, stretch=stretch, tuning=tuning)
+        return judge(survey.spectra, rate=rate, shaft=None, orders=bearing, stretch=survey.stretch, tuning=tuning)
     evidence = _at_speed(signal, rate=rate, rpm=60 * shaft, orders=bearing, tuning=tuning)
     summary = f"{evidence.summary} The speed was estimated from the recording as {evidence.rpm:,.0f} rpm."
     return replace(evidence, rpm_source="estimated", summary=summary)
 
 
 def estimate_speed(samples: ArrayLike, *, rate: float, orders: FaultOrders | str | None = None) -> float | None:
-    """The shaft speed in rpm, if one speed explains the recording's lines clearly better than any other."""
+    """The shaft speed in rpm, if the recording shows it beyond fair doubt. The bearing helps if it is damaged."""
     rate = positive(rate, "The sampling rate")
-    bearing = None if orders is None else as_orders(orders)
-    spectra, _ = survey(_checked(samples), rate=rate, tuning=TUNING)
-    shaft = shaft_speed(spectra, rate=rate, orders=bearing, tuning=TUNING)
+    bearing = FaultOrders.of(orders)
+    shaft = Survey(_checked(samples), rate=rate, tuning=TUNING).shaft_speed(bearing)
     return shaft and 60 * shaft
 
 

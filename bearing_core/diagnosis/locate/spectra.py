@@ -79,21 +79,28 @@ def measure(samples: NDArray[np.floating], *, rate: float, shaft: float, highest
     # A segment that holds a burst outweighs the others, and the average is then worth fewer of them.
     levels = each.mean(axis=2, dtype=np.float64) + 1e-30
     averages = np.minimum(levels.sum(axis=0) ** 2 / (levels**2).sum(axis=0), len(samples) / length)[:, None]
-    chance = (FALSE_ALARM / (len(BANDS) * bins)) ** (1 / HARMONICS)
-    floor, noise = _levels(power, averages, chance, width=FINER * max(round(2 * turns), 64))
+    floor, noise = _levels(power, averages, tried=len(BANDS) * bins, width=FINER * max(round(2 * turns), 64))
     hertz, energies, widths = _peaks(power - floor, power - noise, step)
     peaks = Peaks(hertz, energies / (energies.sum() or 1), widths)
 
-    low = FINER * min(math.ceil((HARMONICS + 0.5) * turns), bins)
-    signal = np.abs(fft.rfft(normalised(rows) * taper(length, 0.5), FINER * length)[:, :low]).astype(np.float64)
-    signal = (signal**2).mean(axis=0, keepdims=True)
-    signal_floor, signal_noise = _levels(signal, len(samples) / length, chance, width=FINER * max(round(turns), 24))
-    hertz, ratios, widths = _peaks(signal / signal_floor - 1, (signal - signal_noise) / signal_floor, step)
+    low = min(math.ceil((HARMONICS + 0.5) * turns), bins)
+    hertz, ratios, widths = signal_lines(rows, len(samples), rate=rate, bins=low, floor_bins=max(round(turns), 24))
     # A two-pole motor turns just below the frequency of its hum, and a four-pole one below half of it.
     hertz, ratios, widths = (column[~at_mains(hertz)] for column in (hertz, ratios, widths))
     # The floor has its share too, or a peak of noise in an empty spectrum would settle the speed.
-    weights = np.sqrt(ratios) / (np.sqrt(ratios).sum() + math.sqrt(low))
+    weights = np.sqrt(ratios) / (np.sqrt(ratios).sum() + math.sqrt(FINER * low))
     return Spectra(power, floor, noise, step, peaks, Peaks(hertz, weights, widths))
+
+
+def signal_lines(
+    rows: NDArray[np.floating], samples: int, *, rate: float, bins: int, floor_bins: int
+) -> tuple[Floats, Floats, Floats]:
+    """Peaks of the signal's own spectrum, from segments of so many `samples`: Hz, power over the floor, width."""
+    length = rows.shape[1]
+    spectra = fft.rfft(normalised(rows) * taper(length, 0.5), FINER * length)[:, : FINER * bins]
+    power = (np.abs(spectra).astype(np.float64) ** 2).mean(axis=0, keepdims=True)
+    floor, noise = _levels(power, samples / length, tried=bins, width=FINER * floor_bins)
+    return _peaks(power / floor - 1, (power - noise) / floor, rate / length / FINER)
 
 
 def at_mains(hertz: Floats | float) -> Bools:
@@ -101,8 +108,9 @@ def at_mains(hertz: Floats | float) -> Bools:
     return np.asarray((np.abs(np.divide.outer(hertz, MAINS_HZ) - 1) <= MAINS_TOLERANCE).any(axis=-1))
 
 
-def _levels(power: Floats, averages: Floats | float, chance: float, *, width: int) -> tuple[Floats, Floats]:
-    """The mean of the noise, and the level that it exceeds with this chance. Averaged noise is gamma-distributed."""
+def _levels(power: Floats, averages: Floats | float, *, tried: int, width: int) -> tuple[Floats, Floats]:
+    """The mean of the noise, and what a line must exceed if so many rates are `tried`. Noise is gamma-distributed."""
+    chance = (FALSE_ALARM / tried) ** (1 / HARMONICS)
     scale = noise_floor(power, width) / special.gammaincinv(averages, 0.5) + 1e-30
     return scale * averages, scale * special.gammainccinv(averages, chance)
 

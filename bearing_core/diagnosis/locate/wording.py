@@ -12,7 +12,7 @@ FAULTS = {
     "ball": "a ball fault",
     "cage": "a cage fault",
 }
-ANY_FAULT = "a bearing fault"
+ANY_FAULT = "a bearing fault, or something that strikes in time with the shaft"
 BALL_OR_CAGE = "a ball or cage fault"
 MAINS = "the electricity supply"
 DRIVE = "the ripple of a variable-speed drive"
