@@ -41,7 +41,7 @@ class Visitor(store.Work):
         self.dataset: Dataset | None = None
         self.dataset_problem: str | None = None
         self.draft, self.previous = Draft(), Draft()
-        self.base_refusals: dict[str, str] = {}  # why the last file or change was refused
+        self.base_refusals: dict[str, str] = {}  # by the name of the file, which is "" for a change
         self.base_problem: str | None = None  # why the knowledge base lags behind the labelled recordings
         self.unopened: tuple[str, bytes] | None = None  # a knowledge-base file that waits for another method
         self.findings: WeakKeyDictionary[OwnFile, FileDiagnosis] = WeakKeyDictionary()

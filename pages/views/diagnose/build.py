@@ -44,6 +44,12 @@ def amend(step: Callable[[KnowledgeBase], KnowledgeBase], refers_to: int = 0) ->
     change(lambda visitor: visitor.draft.then(step, refers_to))
 
 
+def show_refused_change(visitor: Visitor) -> None:
+    """Only once, since the next thing that the visitor does may well remove the cause."""
+    if refusal := visitor.base_refusals.pop("", None):
+        warn([refusal])
+
+
 def open_saved(label: str) -> None:
     visitor, about = this_visitor(), f"A {SUFFIX} file, saved from this page or by `bearing-lab learn`."
     uploader(label, "base", visitor.open_base, visitor.base_refusals, many=False, help=about)
@@ -75,6 +81,8 @@ def build() -> None:
         _choose_shots()
     with keeping:
         st.subheader("3. Keep it", anchor=False)
+        with st.container():
+            show_refused_change(this_visitor())
         _keep()
 
 

@@ -15,7 +15,15 @@ from pages.common.text import as_typed
 from pages.uploads.details import file_table, machine_inputs, pattern_input, signal_inputs
 from pages.uploads.visitor import Visitor, this_visitor
 from pages.uploads.widgets import ask, batch_uploader, remove_buttons, warn
-from pages.views.diagnose.build import BUILD_TAB, SHOWING_EXAMPLE, amend, describe, go_to, open_saved
+from pages.views.diagnose.build import (
+    BUILD_TAB,
+    SHOWING_EXAMPLE,
+    amend,
+    describe,
+    go_to,
+    open_saved,
+    show_refused_change,
+)
 from pages.views.diagnose.results import show_findings
 
 KEY = "unknown"
@@ -77,7 +85,7 @@ def diagnose() -> None:
     with st.container(horizontal=True):
         _teach(visitor, files[chosen])
         remove_buttons(KEY, batch, files[chosen].name)
-    warn([*visitor.base_refusals.values()] if visitor.base else [])
+    show_refused_change(visitor)
 
 
 def _knowledge_base(visitor: Visitor) -> None:
