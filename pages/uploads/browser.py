@@ -27,7 +27,7 @@ def secret() -> str:
 
 def stay_known() -> None:
     """Run before each page. An open page counts as a visitor who is still here, and redraws itself on reconnecting."""
-    _script("cookie", {"name": COOKIE, "secret": secret()})
+    _script("cookie", {"name": COOKIE, "value": secret()})
 
     @st.fragment(run_every=min(HEARTBEAT_SECONDS, store.keep_seconds() / 10))
     def heartbeat() -> None:

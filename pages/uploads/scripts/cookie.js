@@ -1,5 +1,5 @@
-// The secret that finds this browser's work again. Having no end date, the cookie goes when the browser is quit.
-export default function ({ data: { name, secret } }) {
+// What finds this browser's work again. Having no end date, the cookie goes when the browser is quit.
+export default function ({ data: { name, value } }) {
   const secure = location.protocol === "https:" ? "; Secure" : "";
-  document.cookie = `${name}=${secret}; Path=${new URL(".", location).pathname}; SameSite=Strict${secure}`;
+  document.cookie = `${name}=${value}; Path=${new URL(".", location).pathname}; SameSite=Strict${secure}`;
 }
