@@ -34,30 +34,46 @@ def in_parts(true: Sequence[bool], evidence: str) -> ClaimResult:
 
 def reaches(run: Rerun, cell: Cell, target: float) -> ClaimResult:
     accuracies = run.accuracies(cell)
-    return in_draws(accuracies >= target, f"Mean {accuracies.mean():.1f} %; {target:.3g} % or more")
+    return in_draws(accuracies >= target, f"The mean is {accuracies.mean():.1f} %. It scores {target:.3g} % or more")
 
 
 def stays_below(run: Rerun, cell: Cell, limit: float) -> ClaimResult:
     accuracies = run.accuracies(cell)
-    return in_draws(accuracies < limit, f"Mean {accuracies.mean():.1f} %; under {limit:g} %")
+    return in_draws(accuracies < limit, f"The mean is {accuracies.mean():.1f} %. It scores under {limit:g} %")
 
 
 def beats(run: Rerun, cell: Cell, *rivals: Cell) -> ClaimResult:
-    """Judged against the strongest rival."""
+    """It must beat every rival."""
     leads = {rival: run.accuracies(cell) - run.accuracies(rival) for rival in rivals}
-    (method, _), lead = min(leads.items(), key=lambda pair: pair[1].mean())
-    reliable = all(np.mean(each > 0) >= RELIABLE for each in leads.values())
-    return ClaimResult(
-        HOLDS if reliable else PARTLY if lead.mean() >= LEAD_POINTS else FAILS,
+    reliable = all(np.mean(lead > 0) >= RELIABLE for lead in leads.values())
+    ahead = all(lead.mean() >= LEAD_POINTS for lead in leads.values())
+    results = (
         f"Against {method.title}: {np.sum(lead > 0)} draws won, {np.sum(lead == 0)} tied, {np.sum(lead < 0)} lost; "
-        f"mean lead {lead.mean():+z.1f} points.",
+        f"mean lead {lead.mean():+z.2f} points."
+        for (method, _), lead in leads.items()
     )
+    return ClaimResult(HOLDS if reliable else PARTLY if ahead else FAILS, " ".join(results))
+
+
+def standard_error(values: Floats) -> float:
+    return float(values.std(ddof=1) / np.sqrt(len(values)))
+
+
+def margin(first: Floats, second: Floats) -> float:
+    """How far apart two means must be to count as different."""
+    return STANDARD_ERRORS * float(np.hypot(standard_error(first), standard_error(second)))
 
 
 def lies_above(higher: Floats, lower: Floats) -> bool:
-    error = np.sqrt(higher.var(ddof=1) / len(higher) + lower.var(ddof=1) / len(lower))
-    return bool(higher.mean() - lower.mean() > STANDARD_ERRORS * error)
+    return bool(higher.mean() - lower.mean() > margin(higher, lower))
 
 
 def relation(first: Floats, second: Floats) -> str:
     return ">" if lies_above(first, second) else "<" if lies_above(second, first) else "≈"
+
+
+def compared(first: Floats, second: Floats) -> str:
+    """Two means with their relation and, where that is undecided, the numbers that leave it so."""
+    sign, gap = relation(first, second), abs(first.mean() - second.mean())
+    undecided = f" (a gap of {gap:.3f}, where more than {margin(first, second):.3f} is needed)"
+    return f"{first.mean():z.3f} {sign} {second.mean():z.3f}" + undecided * (sign == "≈")

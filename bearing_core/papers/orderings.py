@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from bearing_core.arrays import Floats
-from bearing_core.papers.checks import in_parts, lies_above, relation
+from bearing_core.papers.checks import compared, in_parts, lies_above, relation
 from bearing_core.papers.study import ClaimResult
 
 Feature = Mapping[str, Floats]  # one feature's values, by class
@@ -44,35 +44,52 @@ def faults_are_not_gaussian(alpha: Feature) -> ClaimResult:
 
 def falls_by_part(alpha: Feature) -> ClaimResult:
     groups = {"Healthy": alpha["Healthy"]} | {part: np.concatenate(both) for part, both in _severities(alpha).items()}
-    signs = [relation(*pair) for pair in pairwise(groups.values())]
-    means = [f"{name} {values.mean():.2f}" for name, values in groups.items()]
-    chain = "".join(f" {sign} {mean.lower()}" for sign, mean in zip(signs, means[1:], strict=True))
-    return in_parts([sign == ">" for sign in signs], f"{means[0]}{chain}.")
+    steps = (f"{a.lower()} against {b.lower()} {compared(groups[a], groups[b])}" for a, b in pairwise(groups))
+    return in_parts([lies_above(*pair) for pair in pairwise(groups.values())], f"Mean α: {'; '.join(steps)}.")
+
+
+def _by_severity(feature: Feature) -> str:
+    steps = (f"{part.lower()} {compared(*pair)}" for part, pair in _severities(feature).items())
+    return f"slight against serious: {', '.join(steps)}"
 
 
 def falls_with_severity(alpha: Feature) -> ClaimResult:
-    pairs = _severities(alpha)
-    steps = (f"{part.lower()} {a.mean():.2f} {relation(a, b)} {b.mean():.2f}" for part, (a, b) in pairs.items())
-    return in_parts([lies_above(*pair) for pair in pairs.values()], f"Slight against serious: {'; '.join(steps)}.")
+    return in_parts([lies_above(*pair) for pair in _severities(alpha).values()], f"Mean α, {_by_severity(alpha)}.")
 
 
 def faults_are_symmetric(beta: Feature) -> ClaimResult:
-    sizes = [abs(values.mean()) for values in _faults(beta).values()]
+    means = {name: values.mean() for name, values in _faults(beta).items()}
+    close, furthest = [abs(mean) < SYMMETRIC for mean in means.values()], max(means, key=lambda name: abs(means[name]))
     return in_parts(
-        [size < SYMMETRIC for size in sizes],
-        f"The mean β furthest from zero is {max(sizes):.3f} from it; under {SYMMETRIC} counts as close.",
+        close,
+        f"Mean β is within ±{SYMMETRIC} for {sum(close)} of {len(close)}; the furthest is {means[furthest]:z.3f}, "
+        f"for {furthest}.",
     )
+
+
+def _obstacles(feature: Feature, sign: str) -> list[str]:
+    """The comparisons that keep a feature from setting healthy apart and following severity, wrong ones first."""
+    healthy, faults = feature["Healthy"], _faults(feature)
+    side = ">" if healthy.mean() > np.median([values.mean() for values in faults.values()]) else "<"
+    wanted = [(f"slight against serious {part.lower()}", pair, sign) for part, pair in _severities(feature).items()]
+    wanted += [(f"healthy against {name}", (healthy, values), side) for name, values in faults.items()]
+    failed = [(what, pair) for what, pair, needed in wanted if relation(*pair) != needed]
+    return [f"{what}, {compared(*pair)}" for what, pair in sorted(failed, key=lambda each: relation(*each[1]) == "≈")]
 
 
 def track_severity(features: Mapping[str, Feature], sign: str, needed: int) -> ClaimResult:
     """Whether `needed` features have healthy to one side of every fault, and slight `sign` serious in every part."""
-    fitting = [
-        name
-        for name, feature in features.items()
-        if {relation(feature["Healthy"], values) for values in _faults(feature).values()} in ({">"}, {"<"})
-        and all(relation(*pair) == sign for pair in _severities(feature).values())
-    ]
-    return in_parts(
-        [len(fitting) > count for count in range(needed)],
-        f"Of {', '.join(features)}, this is true of {', '.join(fitting) or 'none'}.",
-    )
+    obstacles = {name: _obstacles(feature, sign) for name, feature in features.items()}
+    fitting = sum(not found for found in obstacles.values())
+    sentences = [f"This is clear for {fitting} of {len(features)} features, and the claim needs {needed}."]
+    for name in sorted(features, key=lambda name: len(obstacles[name])):
+        feature, found = features[name], obstacles[name]
+        faults = [values.mean() for values in _faults(feature).values()]
+        if found:
+            sentences.append(f"{name} fails {'only ' * (len(found) == 1)}on {found[0]}.")
+        else:
+            sentences.append(
+                f"{name} fits: healthy {feature['Healthy'].mean():z.3f}, faults {min(faults):z.3f} to "
+                f"{max(faults):z.3f}; {_by_severity(feature)}."
+            )
+    return in_parts([fitting > count for count in range(needed)], " ".join(sentences))

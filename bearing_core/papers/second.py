@@ -14,7 +14,7 @@ from bearing_core.features.multifractal import MULTIFRACTAL_NAMES
 from bearing_core.features.stable import STABLE_NAMES
 from bearing_core.models import Method
 from bearing_core.papers import orderings
-from bearing_core.papers.checks import beats, in_draws, in_parts, reaches
+from bearing_core.papers.checks import STANDARD_ERRORS, beats, in_draws, in_parts, reaches
 from bearing_core.papers.published import PUBLISHED_COMPONENTS, PUBLISHED_SECOND
 from bearing_core.papers.study import AS_PUBLISHED, Claim, ClaimResult, Exhibit, Paper, Rerun, Setup, Table
 from bearing_core.papers.tables import SPREAD, beside, scored
@@ -59,11 +59,10 @@ def _separations(run: Rerun) -> Floats:
     return np.array([fused(run, number).separation for number in range(run.draws)])
 
 
-def _means(run: Rerun, values: Floats, names: Sequence[str], caption: str) -> Table:
-    """`values` has a row for each training window of the first draw."""
-    labels = run.experiment.dataset.labels[run.shots(SHOTS)]
-    means = pd.DataFrame(values, columns=list(names)).groupby(labels, sort=False).mean()
-    return Table(means.reset_index(names="Class"), f"{caption} over the first draw's training windows. {LOST}", 3)
+def _by_class(values: Floats, labels: np.ndarray, names: Sequence[str], statistic: str) -> pd.DataFrame:
+    return (
+        pd.DataFrame(values, columns=list(names)).groupby(labels, sort=False).agg(statistic).reset_index(names="Class")
+    )
 
 
 def _waveforms(run: Rerun) -> list[Table]:
@@ -73,7 +72,17 @@ def _waveforms(run: Rerun) -> list[Table]:
 
 
 def _feature_means(cell: tuple[Method, int], run: Rerun) -> list[Table]:
-    return [_means(run, run.experiment.features(cell[0])[run.shots(SHOTS)], NAMES[cell], "The mean of each feature")]
+    """Over the same windows as the verdicts, so that each can be checked here."""
+    table = partial(_by_class, run.experiment.features(cell[0]), run.experiment.dataset.labels, NAMES[cell])
+    return [
+        Table(table("mean"), f"The mean of each feature over all the windows of a class. {LOST}", 3),
+        Table(
+            table("sem"),
+            f"The standard errors of those means. A verdict counts two means as different only if they are more than "
+            f"{STANDARD_ERRORS}·√(a² + b²) apart, where a and b are their standard errors.",
+            4,
+        ),
+    ]
 
 
 def _components(run: Rerun) -> list[Table]:
@@ -82,7 +91,11 @@ def _components(run: Rerun) -> list[Table]:
     count = pd.DataFrame([{"Figure": "Components kept", **beside(PUBLISHED_COMPONENTS, _component_counts(run))}])
     return [
         Table(count, f"Published: one draw. Here: the mean of {run.draws} draws, with their {SPREAD} range."),
-        _means(run, components, names, "The mean of each component"),
+        Table(
+            _by_class(components, run.experiment.dataset.labels[run.shots(SHOTS)], names, "mean"),
+            f"The mean of each component over the first draw's training windows. {LOST}",
+            3,
+        ),
     ]
 
 
@@ -101,7 +114,7 @@ def _all_effective(run: Rerun) -> ClaimResult:
     means = [run.accuracies(cell).mean() for cell in FIVE_METHODS]
     return in_parts(
         [mean >= EFFECTIVE for mean in means],
-        f"Means from {min(means):.1f} to {max(means):.1f} %; {EFFECTIVE} % or more counts as effective.",
+        f"The means are {', '.join(f'{mean:.1f}' for mean in means)} %; {EFFECTIVE} % or more counts as effective.",
     )
 
 
@@ -109,13 +122,16 @@ def _distinct_areas(run: Rerun) -> ClaimResult:
     separations = _separations(run)
     return in_draws(
         separations >= DISTINCT,
-        f"The nearest neighbour is of the same state for {separations.mean():.1f} % of windows; {DISTINCT} % or more",
+        f"The nearest neighbour is of the same state for {separations.mean():.1f} % of windows, "
+        f"and for {DISTINCT} % or more",
     )
 
 
 def _five_components(run: Rerun) -> ClaimResult:
     counts = _component_counts(run)
-    return in_draws(counts == PUBLISHED_COMPONENTS, f"Mean {counts.mean():.1f}; exactly {PUBLISHED_COMPONENTS}")
+    return in_draws(
+        counts == PUBLISHED_COMPONENTS, f"On average it takes {counts.mean():.1f}, and exactly {PUBLISHED_COMPONENTS}"
+    )
 
 
 def _another_stable_feature(run: Rerun) -> ClaimResult:
