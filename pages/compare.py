@@ -6,13 +6,14 @@ from functools import partial
 import streamlit as st
 
 from pages.common import controls
-from pages.common.frame import open_lab, open_page, show_open_tab
+from pages.common.frame import open_lab, open_page
+from pages.common.tabs import show_open_tab
 from pages.views.compare.across_rigs import across_rigs
 from pages.views.compare.contest import Contest, accuracy, confusion, head_to_head, swarm
 
 ON_ONE_DATASET = {"Accuracy": accuracy, "Head to head": head_to_head, "Confusion": confusion, "Swarm": swarm}
 
-open_page("Compare", "Every method gets the same shots and the same test windows, so luck favours none of them.")
+open_page("Compare", "Every method gets the same shots and the same test windows, so the comparison is fair.")
 above = st.container()
 
 

@@ -1,6 +1,7 @@
 """Diagnose: name the fault in a visitor's own recordings."""
 
-from pages.common.frame import open_page, show_open_tab
+from pages.common.frame import open_page
+from pages.common.tabs import show_open_tab
 from pages.uploads.widgets import footer
 from pages.views.diagnose.build import BUILD_TAB, DIAGNOSE_TAB, TAB, build
 from pages.views.diagnose.steps import diagnose

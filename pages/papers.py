@@ -1,3 +1,5 @@
+"""Papers: both papers rerun, with a verdict on each claim."""
+
 import streamlit as st
 
 from bearing_core.data.loading import load_dataset
@@ -7,13 +9,13 @@ from bearing_core.papers import PAPERS
 from pages.common import state
 from pages.common.controls import draw_controls
 from pages.common.downloads import download_button
-from pages.common.frame import open_page, show_open_tab
+from pages.common.frame import open_page
+from pages.common.tabs import show_open_tab
 from pages.views.papers.tabs import VIEWS
 
 open_page(
     "Papers",
-    "Each paper reports one random draw. Here both are rerun on many draws of the real recordings, "
-    "to see which of their claims hold.",
+    "Two papers that each report one random draw are rerun here on many, to see which of their claims hold.",
 )
 settings = state.current()
 with st.sidebar:

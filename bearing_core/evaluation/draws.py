@@ -1,5 +1,6 @@
 """Drawing knowledge bases. A draw depends on the seed and its number alone, so every method gets the same shots."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,6 +72,24 @@ class Split:
                 asked[order[: max(shots, len(order) - fold.spare)]] = False
             draws.append(Draw(np.concatenate(references), np.flatnonzero(asked)))
         return self._episodes(draws, np.random.default_rng([seed, number, 1])) if self.ways else draws
+
+    def pickable(self, draw: Draw, fold: int) -> Ints:
+        """The windows that the test allows as shots: those of the recordings or stretches that gave this draw's."""
+        alternatives = (windows for pool in self.folds[fold].pools for windows in pool)
+        return np.concatenate([windows for windows in alternatives if np.isin(windows, draw.references).any()])
+
+    def edited(self, draw: Draw, fold: int, windows: Sequence[int]) -> Draw:
+        """The draw with each of `windows` made a shot or, if it is one, removed. No shot is ever tested."""
+        if not len(windows):
+            return draw
+        if not np.isin(windows, self.pickable(draw, fold)).all():
+            raise InputError("This test keeps that window apart from the shots, so it cannot become one.")
+        references = np.setxor1d(draw.references, windows)
+        asked = np.union1d(draw.queries, draw.references) if self.folds[fold].spare else draw.queries
+        queries = np.setdiff1d(asked, references)
+        if len(set(self.labels[references])) < 2 or not len(queries):
+            raise InputError("A knowledge base needs shots of two classes, and a window that is left to test.")
+        return Draw(references, queries)
 
     def _episodes(self, draws: list[Draw], chance: np.random.Generator) -> list[Draw]:
         """The same draws, cut down to `ways` classes at random. At least one of them is a class that is tested."""

@@ -154,6 +154,18 @@ class Experiment:
             return windows
         return self.disturbance.apply(windows, np.random.default_rng([self.seed, zlib.crc32(source.name.encode())]))
 
+    @cached_property
+    def rates(self) -> Floats:
+        """Each window's true sampling rate: a data set that is as published leaves some recordings at their own."""
+        dataset = self.dataset
+        rates = [dataset.rate if dataset.resampled else dataset.original(source).rate for source in self.sources]
+        return np.array(rates)[self.split.source_of]
+
+    @cached_property
+    def seconds(self) -> Floats:
+        """When each window begins in its recording."""
+        return self.split.starts / self.rates
+
     def window(self, number: int) -> Floats:
         """The samples of one window, undisturbed."""
         position = self.split.source_of[number]

@@ -22,7 +22,7 @@ SNR_RANGE, GAIN_RANGE = (-20, 40), (0.01, 100.0)
 def spelled(value: object) -> str:
     if isinstance(value, tuple):
         return ",".join(map(spelled, value))
-    return str(value).removesuffix(".0")
+    return value if isinstance(value, str) else str(value).removesuffix(".0")
 
 
 def one_of(choices: Collection[Any]) -> Parser:

@@ -9,12 +9,49 @@ from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features.box import box_counts, column_ranges
+from bearing_core.features.signature import ORDERS
 from bearing_core.plots.style import ACCENT, CONTRAST, NEUTRAL, band, class_rows, faded, figure, line, plain
 
-SIDE_LEGEND = {"orientation": "v", "x": 1.01, "y": 1, "itemsizing": "constant"}
 MOST_COLUMNS = 40
 MOST_NAMED = 32  # features along an axis
 MOST_DOTS = 6000  # a browser draws more too slowly, so a larger map is thinned evenly
+
+
+def loudness_figure(window: Floats, *, rate: float, colour: str, unit: str) -> go.Figure:
+    """A window between two lines at its root mean square."""
+    times, rms = 1000 * np.arange(len(window)) / rate, window.std()
+    levels = line([0, times[-1], np.nan] * 2, [rms] * 3 + [-rms] * 3, "± loudness (RMS)", CONTRAST, dash="dash")
+    signal = line(times, window.astype(np.float32), colour=colour, width=1, hoverinfo="skip")
+    return figure([signal, levels], x="Time (ms)", y=f"Amplitude ({plain(unit)})", height=400, showlegend=True)
+
+
+def loudness_map(points: Floats, labels: ArrayLike, colours: Mapping[str, str], *, unit: str) -> go.Figure:
+    """Each window's root mean square and kurtosis, on logarithmic axes."""
+    axis = {"type": "log", "dtick": "D2", "tickformat": "~g", "minorloglabels": "complete"}
+    return class_map(
+        points, labels, colours, x=f"Loudness: RMS ({plain(unit)})", y="Spikiness: kurtosis", xaxis=axis, yaxis=axis
+    )
+
+
+def patterns_figure(patterns: Floats, labels: ArrayLike, colours: Mapping[str, str]) -> go.Figure:
+    """Each class's mean envelope spectrum over shaft orders, as a row that is shaded by its strength."""
+    classes = list(class_rows(labels, colours))
+    image = {
+        "type": "heatmap",
+        "x": ORDERS,
+        "y": [name for name, _, _ in classes],
+        "z": np.array([patterns[rows].mean(axis=0) for _, _, rows in classes], dtype=np.float32),
+        "colorscale": [[0, faded(ACCENT, 0.04)], [0.6, ACCENT], [1, ACCENT]],
+        "showscale": False,
+        "ygap": 3,
+        "hovertemplate": "%{y}<br>%{x:.2f} per turn: %{z:.3f}<extra></extra>",
+    }
+    return figure(
+        [image],
+        x="Impacts per turn of the shaft",
+        yaxis={"type": "category", "autorange": "reversed", "showgrid": False},
+        height=380,
+    )
 
 
 def boxes_figure(window: Floats, k: int, *, rate: float, colour: str, unit: str) -> go.Figure:
@@ -74,7 +111,7 @@ def class_curves(
         traces.append(band(positions, mean - spread, mean + spread, colour, legendgroup=name))
         traces.append(line(positions, mean, name, colour, mode=mode, legendgroup=name, **whiskers))
     ticks = {"tickvals": positions[::step], "ticktext": [plain(name) for name in names[::step]]}
-    return figure(traces, x="Feature", y=y, xaxis=ticks, height=430, legend=SIDE_LEGEND | {"tracegroupgap": 0})
+    return figure(traces, x="Feature", y=y, xaxis=ticks, height=400)
 
 
 def _dots(points: Floats, labels: ArrayLike, colours: Mapping[str, str], marker: dict, **trace: Any) -> list[dict]:
@@ -86,9 +123,11 @@ def _dots(points: Floats, labels: ArrayLike, colours: Mapping[str, str], marker:
     ]
 
 
-def class_map(points: Floats, labels: ArrayLike, colours: Mapping[str, str], *, x: str, y: str) -> go.Figure:
+def class_map(
+    points: Floats, labels: ArrayLike, colours: Mapping[str, str], *, x: str, y: str, height: int = 400, **layout: Any
+) -> go.Figure:
     """One dot per window."""
-    return figure(_dots(points, labels, colours, {"size": 6, "opacity": 0.8}), x=x, y=y, height=450, legend=SIDE_LEGEND)
+    return figure(_dots(points, labels, colours, {"size": 6, "opacity": 0.8}), x=x, y=y, height=height, **layout)
 
 
 def with_ring(class_dots: go.Figure, points: Floats, labels: ArrayLike, name: str) -> go.Figure:
@@ -139,7 +178,7 @@ def regions_figure(
         y="Second principal component",
         xaxis={"range": [across[0], across[-1]], "showgrid": False},
         yaxis={"range": [up[0], up[-1]], "showgrid": False},
-        height=500,
+        height=420,
     )
 
 

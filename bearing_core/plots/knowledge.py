@@ -1,41 +1,63 @@
 """Figures of one knowledge base: which windows are in it, and how a window is graded against it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from bearing_core.arrays import Floats
+from bearing_core.arrays import Floats, Ints
 from bearing_core.evaluation.draws import Draw
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.plots.style import BAD, NEUTRAL, faded, figure, line, plain
 
+ROWS_HEIGHT = 300  # shared among the recordings, as far as they stay legible
 
-def drawn_figure(experiment: Experiment, draw: Draw, missed: np.ndarray, colours: Mapping[str, str]) -> go.Figure:
-    """A row per recording with its windows along time: the shots, the test windows, and those that were missed."""
-    split, sources = experiment.split, experiment.sources
-    seconds = (split.starts + experiment.dataset.window / 2) / experiment.dataset.rate
+
+def drawn_figure(
+    experiment: Experiment, draw: Draw, missed: Ints, pickable: Ints, colours: Mapping[str, str]
+) -> go.Figure:
+    """A row per recording with its windows along time. Each mark carries its window's number as `customdata`."""
+    split, sources, classes = experiment.split, experiment.sources, experiment.dataset.classes
+    seconds = experiment.seconds + experiment.dataset.window / 2 / experiment.rates
     # Recordings of one class stand together, whatever their conditions.
-    order = np.argsort([experiment.dataset.classes.index(source.label) for source in sources], kind="stable")
-    rows = np.argsort(order)[split.source_of]
-    shades = np.array([colours[name] for name in split.classes])[split.labels]
-    several = len(sources) > len(experiment.dataset.classes)
-    names = [plain(f"{source.label} · {source.name}" if several else source.label) for source in sources]
+    used = np.unique(split.source_of[np.union1d(draw.queries, pickable)]).tolist()
+    used.sort(key=lambda at: classes.index(sources[at].label))
+    rows, labels = np.zeros(len(sources)), np.array([sources[at].label for at in used])
+    rows[used] = np.arange(len(used))
+    pitch = np.clip(ROWS_HEIGHT / len(used), 6, 28)
+    dot = min(7, pitch - 2)
 
-    def marks(windows: np.ndarray, name: str, **marker: object) -> dict:
-        return line(seconds[windows], rows[windows], name, mode="markers", marker=marker, hoverinfo="x+name")
+    def marks(windows: Ints, name: str, **marker: object) -> dict:
+        at = split.source_of[windows]
+        hover: dict[str, Any] = {
+            "text": [plain(sources[each].name) for each in at],
+            "hovertemplate": "%{text}, around %{x:.2f} s",
+            "customdata": windows.tolist(),
+        }
+        return line(seconds[windows], rows[at], name, mode="markers", marker=marker, **hover)
 
+    shades = [colours[name] for name in split.names[draw.references]]
+    unused = np.setdiff1d(pickable, np.union1d(draw.queries, draw.references))
     traces = [
-        marks(np.setdiff1d(draw.queries, missed), "Test window, named rightly", color=faded(NEUTRAL, 0.5), size=6),
-        marks(missed, "Test window, missed", color=BAD, size=7, symbol="x"),
-        marks(draw.references, "Shot", color=shades[draw.references].tolist(), size=13, symbol="square"),
+        marks(unused, "Unused window", color=NEUTRAL, size=dot - 1, symbol="circle-open"),
+        marks(np.setdiff1d(draw.queries, missed), "Test window, named rightly", color=faded(NEUTRAL, 0.55), size=dot),
+        marks(missed, "Test window, missed", color=BAD, size=dot + 1, symbol="x"),
+        marks(draw.references, "Shot", color=shades, size=2 * dot - 1, symbol="square"),
     ]
-    ticks = {"tickvals": np.arange(len(sources)), "ticktext": [names[at] for at in order]}
+    shown = list(dict.fromkeys(labels.tolist()))
+    middles = [np.flatnonzero(labels == label).mean() for label in shown]
     return figure(
         traces,
         x="Time in the recording (s)",
-        yaxis={**ticks, "range": [len(sources) - 0.5, -0.5]},
-        height=120 + len(sources) * (20 if several else 28),
+        yaxis={
+            "tickvals": middles,
+            "ticktext": list(map(plain, shown)),
+            "range": [len(used) - 0.3, -0.7],
+            "showgrid": False,
+        },
+        height=int(100 + max(len(used) * pitch, 18 * len(shown))),
+        dragmode="zoom",
     )
 
 
@@ -57,6 +79,6 @@ def grades_figure(grades: Floats, classes: Sequence[str], colours: Mapping[str, 
         x="Grade (0 to 1)",
         xaxis={"range": [0, 1.16], "tickvals": [0, 0.25, 0.5, 0.75, 1]},
         yaxis={"type": "category", "autorange": "reversed"},
-        height=90 + 24 * len(classes),
-        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        height=90 + 22 * len(classes),
+        margin={"t": 8},
     )

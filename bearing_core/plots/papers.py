@@ -21,7 +21,7 @@ from bearing_core.plots.stable import class_densities_figure
 from bearing_core.plots.style import ACCENT, CONTRAST, class_colours, faded, figure, line
 
 
-def spread_figure(run: Rerun, cells: Sequence[Cell]) -> go.Figure:
+def spread_figure(run: Rerun, cells: Sequence[Cell], height: int | None = None) -> go.Figure:
     """A row per method: each of our draws as a dot, their mean, and the published draw."""
     ours, rows = np.array([run.accuracies(cell) for cell in cells]), np.arange(len(cells))
     published = np.array([run.paper.published_accuracy(cell) for cell in cells])
@@ -40,7 +40,7 @@ def spread_figure(run: Rerun, cells: Sequence[Cell]) -> go.Figure:
     return figure(
         traces,
         x="Accuracy (%)",
-        height=120 + 34 * len(cells),
+        height=height or 120 + 34 * len(cells),
         yaxis={"tickvals": rows, "ticktext": short_titles(cells), "range": [len(cells) - 0.5, -0.5]},
         xaxis={"showgrid": True},
         legend={"orientation": "h", "xanchor": "right", "x": 1, "yanchor": "bottom", "y": 1.02},
@@ -71,7 +71,7 @@ def _waveforms(run: Rerun) -> go.Figure:
         tick = float(f"{0.6 * min(window.max(), -window.min()):.1g}")
         axes[f"yaxis{suffix}"] = {"domain": domain, "tickvals": [-tick, tick], "ticksuffix": " g", "zeroline": False}
     # Against samples, not time: the healthy recording runs at another rate.
-    return figure(traces, x="Sample", height=620, xaxis={"anchor": f"y{count}"}, **axes)
+    return figure(traces, x="Sample", height=440, xaxis={"anchor": f"y{count}"}, **axes)
 
 
 def _spectra(run: Rerun) -> go.Figure:

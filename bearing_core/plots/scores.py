@@ -74,7 +74,7 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
         xaxis={"range": [first - 0.4, most_shots + 0.4], "dtick": 1},
         yaxis={"range": [-10, 0.2], "tickvals": _root_scale(ticks), "ticktext": list(map(str, ticks))},
         hovermode="x unified",
-        height=450,
+        height=420,
     )
 
 
@@ -169,7 +169,7 @@ def percent_grid(
         y=y,
         xaxis=axis | {"side": "top"},
         yaxis=axis | {"autorange": "reversed"},
-        height=100 + 30 * len(rows),
+        height=90 + 26 * len(rows),
     )
 
 

@@ -23,6 +23,7 @@ CONTRAST = "#f0862c"
 NEUTRAL = "#8a94a3"
 GOOD = "#2e9e6b"
 BAD = "#e0464e"
+TOOLBAR_WIDTH = 36
 PART_COLOURS = {"inner": "#2f6fdb", "outer": "#e0464e", "ball": "#f0862c", "cage": "#8a63e0"}
 
 # Inner-race faults are blues, ball faults ochres and outer-race faults reds, in every built-in data set.
@@ -101,9 +102,11 @@ def figure(
     """
     for axis, title in (("xaxis", x), ("yaxis", y)):
         layout[axis] = {"title": {"text": title}, "automargin": True, "zeroline": False, **layout.get(axis, {})}
+    # The toolbar stands upright in the right margin, where it covers nothing.
+    layout["margin"] = {"l": 8, "t": 36, "b": 8, **layout.get("margin", {}), "r": TOOLBAR_WIDTH}
     defaults = {
         "height": height,
-        "margin": {"l": 8, "r": 8, "t": 36, "b": 8},
+        "modebar": {"orientation": "v"},
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0},
     }
     return go.Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)

@@ -1,5 +1,7 @@
 """The widgets for the shared settings."""
 
+from functools import partial
+
 import streamlit as st
 
 from bearing_core.data.dataset import Dataset
@@ -8,14 +10,16 @@ from bearing_core.evaluation.disturbances import NOISES
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.options import MAX_DRAWS, MAX_SEED, MAX_SHOTS, SNR_RANGE, WINDOWS
 from bearing_core.evaluation.splits import TESTS, why_unavailable
-from bearing_core.models import CLASSIFIERS, FEATURES, Method
+from bearing_core.models import CLASSIFIERS, FEATURES, METHODS, Method
 from pages.common import state
 from pages.common.data import offered
 from pages.common.glossary import classifier_words, listed
-from pages.common.settings import Settings
+from pages.common.settings import MAX_METHODS, Settings
 from pages.common.state import bound
 
-GAINS = (0.01, 0.1, 0.25, 0.5, 0.8, 0.9, 0.95, 1.0, 1.05, 1.1, 1.25, 2.0, 4.0, 10.0, 100.0)
+# Finest near 1, where a few per cent already cost some methods much of their accuracy.
+_PER_CENTS = (1, 10, 25, 33, *range(50, 80, 5), *range(80, 130), *range(130, 201, 10), 300, 400, 1000, 10_000)
+GAINS = tuple(per_cent / 100 for per_cent in _PER_CENTS)
 DRAWS = (10, 30, 100, MAX_DRAWS)
 
 
@@ -32,7 +36,8 @@ def dataset_controls(settings: Settings) -> None:
         return
     with st.expander("Classes and windows" if row else "Windows"):
         if row:
-            shown = [name for name in settings.classes or row.classes if name in row.all_classes]
+            chosen = row.classes if settings.classes is None else settings.classes
+            shown = [name for name in chosen if name in row.all_classes]
             st.multiselect("Classes", row.all_classes, **bound("classes", shown))
             for name, label, choices, spell in (
                 ("load", "Load", row.loads, lambda load: f"{load:g} {row.load_unit}"),
@@ -75,6 +80,17 @@ def classifiers_control(settings: Settings) -> None:
     )
 
 
+def methods_control(settings: Settings) -> None:
+    st.multiselect(
+        "Methods",
+        METHODS,
+        format_func=lambda name: METHODS[name].title,
+        max_selections=MAX_METHODS,
+        help=f"Features + classifier. Loudness alone is always shown.\n{listed(classifier_words())}",
+        **bound("methods", list(settings.methods)),
+    )
+
+
 def classifier_control(experiment: Experiment, *, whole: bool = True) -> str:
     """One of the classifiers that can run here. Without `whole`, only those that take any features."""
     settings = state.current()
@@ -112,15 +128,15 @@ def test_controls(settings: Settings, dataset: Dataset) -> None:
                 apply=lambda noise: state.change(noise=noise if noise in NOISES else None),
             ),
         )
-        st.slider("Signal-to-noise ratio", *SNR_RANGE, format="%d dB", disabled=not settings.noise, **bound("snr"))
-        st.select_slider(
-            "Sensor gain",
-            sorted({*GAINS, *settings.gain}),
-            value=Settings.gain,
-            format_func="× {:g}".format,
-            help="Each window gets a gain from this range. Put both ends together for one fixed gain.",
-            **bound("gain"),
+        st.slider(
+            "Signal-to-noise ratio",
+            *SNR_RANGE,
+            format="%d dB",
+            disabled=not settings.noise,
+            help="At 0 dB (decibels) the noise is as strong as the signal. At −10 dB it has ten times the power.",
+            **bound("snr"),
         )
+        _gain_controls(*settings.gain)
         st.toggle(
             "Disturb the shots too",
             **bound(
@@ -129,6 +145,26 @@ def test_controls(settings: Settings, dataset: Dataset) -> None:
                 apply=lambda both: state.change(disturb="both" if both else "queries"),
             ),
         )
+
+
+def _gain_controls(low: float, high: float) -> None:
+    """One gain has a slider of its own: a range whose two ends coincide can be dragged one way only."""
+    slider = partial(st.select_slider, "Sensor gain", sorted({*GAINS, low, high}), format_func="× {:g}".format)
+    if low == high:
+        slider(
+            help="The signal is multiplied by this, as by a more or less sensitive sensor.",
+            **bound("gain", low, apply=lambda gain: state.change(gain=(gain, gain))),
+        )
+    else:
+        slider(
+            value=(low, high),
+            help="Each window gets a gain from this range.",
+            **bound("gains", (low, high), apply=lambda ends: state.change(gain=ends)),
+        )
+    st.toggle(
+        "Another gain for each window",
+        **bound("varying", low != high, apply=lambda on: state.change(gain=(0.5, 2.0) if on else Settings.gain)),
+    )
 
 
 def ways_control(experiment: Experiment) -> int | None:
@@ -155,6 +191,22 @@ def draw_controls(settings: Settings) -> None:
             **bound("draws"),
         )
         st.number_input("Seed", 0, MAX_SEED, help="The same seed gives everyone the same draws.", **bound("seed"))
+
+
+def fold_control(experiment: Experiment) -> int:
+    """Which of the test's knowledge bases, counted from 0."""
+    folds = experiment.split.folds
+    if len(folds) == 1:
+        return 0
+    number = st.selectbox(
+        "Knowledge base",
+        range(1, len(folds) + 1),
+        format_func=lambda number: folds[number - 1].name,
+        width=190,
+        help="This test makes several knowledge bases in turn.",
+        **bound("fold", min(state.current().fold, len(folds))),
+    )
+    return number - 1
 
 
 def most_shots(experiment: Experiment) -> int:

@@ -50,7 +50,7 @@ def dataset_for(settings: Settings) -> Dataset:
         )
     return load_builtin(
         settings.dataset,
-        classes=settings.classes or None,
+        classes=settings.classes,
         load=settings.load,
         speed=settings.speed,
         sensor=settings.sensor,

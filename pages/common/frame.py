@@ -1,10 +1,10 @@
 """What surrounds every page: its heading, its sidebar, and the line that says which data it shows."""
 
 import runpy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -20,8 +20,10 @@ from bearing_core.plots.style import class_colours
 from pages.common import controls, state
 from pages.common.data import dataset_for, first_choice, offered
 from pages.common.downloads import download_button, show_download
+from pages.common.glossary import WORDS, listed
 from pages.common.output import SIMULATED, Output
 from pages.common.settings import Settings
+from pages.common.tabs import View
 from pages.common.text import as_typed, counted
 from pages.uploads.visitor import this_visitor
 
@@ -46,6 +48,8 @@ def run_page(page: st.Page) -> None:
     st.session_state["routed"] = True
     st.html(HERE / "style.css")
     state.synchronise(first_choice)
+    links = st.components.v2.component("links", js=(HERE / "links.js").read_text("utf-8"))
+    links(key="script-links", data=urlencode(state.current().address()))
     try:
         page.run()
     except InputError as error:
@@ -58,13 +62,14 @@ def open_page(title: str, lead: str) -> None:
         # A cold server runs the first page asked for without app.py, because a pages folder exists.
         runpy.run_path(str(HERE.parents[1] / "app.py"))
         st.stop()
-    st.title(title, anchor=False)
-    st.markdown(lead)
+    with st.container(horizontal=True, key="heading"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(lead)
     show_download()
 
 
 def open_lab(*heeded: str) -> Lab:
-    """Loads the data set, and draws the controls `heeded`: features, classifiers, test, ways or draws."""
+    """Loads the data set, and draws the controls `heeded`: features, classifiers, methods, test, ways or draws."""
     test = "test" in heeded
     settings = state.current()
     provenance = st.container()
@@ -76,6 +81,8 @@ def open_lab(*heeded: str) -> Lab:
             controls.features_control()
         if "classifiers" in heeded:
             controls.classifiers_control(settings)
+        if "methods" in heeded:
+            controls.methods_control(settings)
     dataset = _dataset(settings)
     with st.sidebar:
         if test:
@@ -90,6 +97,8 @@ def open_lab(*heeded: str) -> Lab:
     if "ways" in heeded:
         with st.sidebar:
             experiment = replace(experiment, ways=controls.ways_control(experiment))
+    with st.sidebar.expander("Words used here"):
+        st.markdown(listed(WORDS))
     _describe(provenance, experiment, test)
     colours = class_colours(dataset.classes)
     parts = class_colours([source.part for source in dataset.sources if source.part not in colours])
@@ -97,6 +106,10 @@ def open_lab(*heeded: str) -> Lab:
 
 
 def _dataset(settings: Settings) -> Dataset:
+    if settings.dataset in BUILTIN and settings.classes is not None and len(settings.classes) < 2:
+        st.info("Choose at least two classes in the sidebar, under “Classes and windows”.")
+        st.button("Use the usual classes", on_click=lambda: state.change(classes=None))
+        st.stop()
     try:
         return dataset_for(settings)
     except NotDownloaded as error:
@@ -153,21 +166,19 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
         place.caption(as_typed(" ".join(dataset.notes)))
 
 
-def show_lab_tabs(views: Mapping[str, tuple[Callable[[Lab], None], Sequence[str]]], *, key: str) -> None:
-    """Tabs that each name the controls they heed, so that the sidebar never shows one that does nothing."""
+def lab_views() -> Callable[..., View]:
+    """Makes views that each name the controls they heed, so that the sidebar never shows one that does nothing.
+
+    Call it where the line that describes the data belongs.
+    """
     above = st.container()
 
-    def show(view: Callable[[Lab], None], heeded: Sequence[str]) -> None:
-        with above:
-            lab = open_lab(*heeded)
-        view(lab)
+    def heeding(view: Callable[[Lab], None], *heeded: str) -> View:
+        def show() -> None:
+            with above:
+                lab = open_lab(*heeded)
+            view(lab)
 
-    show_open_tab({label: partial(show, *view) for label, view in views.items()}, key=key)
+        return show
 
-
-def show_open_tab(views: Mapping[str, Callable[..., None]], *arguments: object, key: str) -> None:
-    """Tabs by label, of which only the open one runs. Which one that is travels in the address under `key`."""
-    for tab, view in zip(st.tabs(list(views), key=key, bind="query-params"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                view(*arguments)
+    return heeding

@@ -1,11 +1,11 @@
 """Charts and tables on a page. Whatever comes from the simulated rig says so on its face."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -27,23 +27,23 @@ CHART_NAME = {
     "shots": "{}-shot",
     "seed": "seed {}",
 }
-CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d"]}
+CHART_CONFIG = {
+    "displaylogo": False,
+    "modeBarButtonsToRemove": ["select2d", "lasso2d", "zoomIn2d", "zoomOut2d", "autoScale2d"],
+}
 
 
 @dataclass(frozen=True)
 class Span:
-    """A table cell that draws a mean within its range, on a scale from `floor` to 100."""
+    """A table cell that draws a mean within its range, on a scale from 0 to 100."""
 
     low: float
     mean: float
     high: float
-    floor: float
     colour: str
 
     def html(self) -> str:
-        low, mean, high = (
-            100 * (value - self.floor) / (100 - self.floor) for value in (self.low, self.mean, self.high)
-        )
+        low, mean, high = self.low, self.mean, self.high
         return (
             f'<div class="span" style="color:{self.colour}"><i style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
             f'<b style="left:{mean:.1f}%"></b></div>'
@@ -71,16 +71,31 @@ class Output:
         name = "_".join(form.format(origin[key]) for key, form in CHART_NAME.items() if origin.get(key, "") != "")
         return re.sub(r"[^\w.]+", "-", name) or "chart"
 
-    def chart(self, figure: go.Figure) -> None:
+    def chart(self, figure: go.Figure, *, on_select: Callable[[Any], None] | None = None) -> None:
+        """`on_select` is called with what the visitor marks: its `points` and, after a drag, its `box`."""
         if self.simulated:
             # A title keeps clear of the data, and stays with a picture that is saved or shown full screen.
             corner = {"x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "pad": {"b": 4}}
             figure.layout["title"] = {"text": SIMULATED, "font": {"color": CONTRAST, "size": 11}, **corner}
         saving = {"toImageButtonOptions": {"format": "svg", "filename": self._chart_name()}}
         # A chart that is redrawn while results fill in needs a new key each time.
-        st.plotly_chart(figure, config=CHART_CONFIG | saving, key=f"chart-{next(self._charts)}")
+        key = f"chart-{next(self._charts)}"
+        if not on_select:
+            st.plotly_chart(figure, config=CHART_CONFIG | saving, key=key)
+            return
+        # After each selection the chart starts afresh, or marking the same thing again would go unreported.
+        key += f"-{st.session_state.get('selections', 0)}"
 
-    def table(self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1) -> None:
+        def selected() -> None:
+            st.session_state["selections"] = st.session_state.get("selections", 0) + 1
+            on_select(st.session_state[key]["selection"])
+
+        mode: Literal["box", "points"] = "box" if figure.layout["dragmode"] == "select" else "points"
+        st.plotly_chart(figure, config=CHART_CONFIG | saving, key=key, on_select=selected, selection_mode=mode)
+
+    def table(
+        self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1, scrolls: bool = False
+    ) -> None:
         """A short table as plain HTML, which draws faster than Streamlit's and reads no cell as Markdown."""
         kinds = ["number" if pd.api.types.is_numeric_dtype(table[name]) else "text" for name in table]
         places = [digits.get(name, 1) if isinstance(digits, Mapping) else digits for name in table]
@@ -90,7 +105,7 @@ class Output:
         )
         caption = escape(f"{SIMULATED}. {caption}" if self.simulated else caption)
         st.html(
-            f'<div class="table"><table>{caption and f"<caption>{caption}</caption>"}'
+            f'<div class="table{" scrolls" * scrolls}"><table>{caption and f"<caption>{caption}</caption>"}'
             f"<thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
         )
 

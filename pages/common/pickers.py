@@ -1,6 +1,6 @@
 """Choosing one window to look at."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -39,11 +39,17 @@ def shown_features(lab: Lab, method: Method) -> Floats | None:
     return features
 
 
-def pick_window(lab: Lab) -> tuple[str, Floats]:
+class Window(NamedTuple):
+    label: str
+    samples: Floats
+    rate: float
+    number: int
+
+
+def pick_window(lab: Lab) -> Window:
     classes, labels = lab.dataset.classes, lab.dataset.labels
-    left, right = st.columns(2)
-    label = left.selectbox("Class", classes, **kept("window-class", classes, classes[1]))
+    label = st.selectbox("Class", classes, width=220, **kept("window-class", classes, classes[1]))
     numbers = np.flatnonzero(labels == label)
-    choices = range(1, len(numbers) + 1)
-    position = right.number_input(f"Window (1 to {len(numbers)})", 1, len(numbers), **kept("window-number", choices, 1))
-    return label, lab.experiment.window(numbers[position - 1])
+    choices = kept("window-number", range(1, len(numbers) + 1), 1)
+    number = numbers[st.number_input(f"Window (1 to {len(numbers)})", 1, len(numbers), width=160, **choices) - 1]
+    return Window(label, lab.experiment.window(number), lab.experiment.rates[number], number)

@@ -23,7 +23,7 @@ def adopt(settings: Settings) -> None:
 
 
 def change(**changes: Any) -> None:
-    adopt(replace(current(), **changes))
+    adopt(current().with_changes(**changes))
 
 
 def synchronise(default_dataset: Callable[[], str]) -> None:

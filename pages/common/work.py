@@ -85,13 +85,15 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
 
 def work_through(queues: Sequence[Work], draw: Callable[[bool], None], unit: str, *, total: int = 0) -> bool:
     """Calls `draw` again and again, saying whether the work is whole. Gives False if it had to pause."""
-    place, status = st.empty(), st.empty()
+    # A container that is drawn twice keeps what the first drawing had beyond the second, so the last has its own place.
+    final, draft, status = st.empty(), st.empty(), st.empty()
     total = total or sum(len(queue.waiting) for queue in queues)
     for _ in _frames(queues):
         left = sum(len(queue.waiting) for queue in queues)
-        with place.container():
+        with (draft if left else final).container():
             draw(not left)
         if not left:
+            draft.empty()
             status.empty()
             return True
         status.progress(1 - left / total, f"Filling in: {total - left:,} of {total:,} {unit}")

@@ -40,8 +40,8 @@ def test_a_download_outlasts_a_moved_control_and_the_pages_then_speak_of_the_rig
     app = finished(app)
     assert (mill.asked, problems(app)) == (6, [])
     assert "load 40 kN · 1,500 rpm · sensor: on top" in words(app)
-    assert app.selectbox(key="recording").value.startswith("Pitted · 40 kN")
-    assert app.selectbox(key="set-load").select(5).run().selectbox(key="recording").value.startswith("Pitted · 5 kN")
+    assert "Pitted #40" in app.selectbox(key="set-beside").value
+    assert "Pitted #5" in app.selectbox(key="set-load").select(5).run().selectbox(key="set-beside").value
 
 
 @pytest.mark.parametrize("page", ["", "datasets", "features", "knowledge-base", "compare", "few-shot"])
@@ -76,7 +76,9 @@ def test_the_first_download_leaves_the_simulation(mill, monkeypatch):
 
 @pytest.mark.parametrize("host", ["localhost:8501", "class.example"])
 def test_a_failure_gives_the_exact_address_and_the_folder(mill, no_recordings, monkeypatch, host):
-    monkeypatch.setattr("streamlit.context", SimpleNamespace(ip_address=None, url=f"http://{host}/datasets"))
+    monkeypatch.setattr(
+        "streamlit.context", SimpleNamespace(ip_address=None, cookies={}, url=f"http://{host}/datasets")
+    )
     mill.script = ["404"] * 4
     app = finished(opened("datasets", dataset="mill").button(key="download").click().run())
     folder = str(no_recordings / "mill") if host.startswith("localhost") else "mill"

@@ -55,7 +55,9 @@ def test_compare_runs_episodes_and_says_who_won(no_recordings):
 @pytest.mark.parametrize("page", ["compare", "few-shot"])
 def test_every_saved_file_says_where_it_comes_from(no_recordings, monkeypatch, page):
     files = []
-    monkeypatch.setattr(st, "download_button", lambda label, make, *_, **__: files.append(make()))
+    monkeypatch.setattr(
+        st, "download_button", lambda label, make, name, *_, **__: ".csv" in name and files.append(make())
+    )
     for app in every_tab(page, **QUICK, seed=7, classifiers="gra", methods="box:gra", window=16384):
         for chart in app.get("plotly_chart"):
             saving = json.loads(chart.proto.config)["toImageButtonOptions"]

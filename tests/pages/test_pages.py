@@ -179,4 +179,4 @@ def test_a_hosted_folder_is_every_visitors_first_choice_and_hides_its_place(tmp_
     monkeypatch.setenv(FOLDER_VARIABLE, str(folder))
     app = opened(page, draws=1)
     assert app.session_state["settings"].dataset == "folder" and not problems(app)
-    assert not any("secret" in str(element.proto) for element in app.main if hasattr(element, "proto"))
+    assert not any("secret-place" in str(element.proto) for element in app.main if hasattr(element, "proto"))

@@ -68,7 +68,7 @@ def test_every_table_and_figure_opens(real_data, paper):
     app = opened("papers", draws="2", **tab)
     for exhibit in paper.exhibits:
         after(app, tab, **{f"exhibit-{paper.name}": exhibit.name})
-        assert app.subheader[0].value == exhibit.title
+        assert f"paper's {exhibit.name}, made again" in words(app)
         assert tables(app)
 
 
@@ -157,6 +157,6 @@ def test_the_map_remains_when_one_component_is_kept():
 @pytest.mark.parametrize(("step", "axis"), [("h(q)", "Hurst"), ("τ(q)", "Scaling exponent")])
 def test_each_step_of_the_analysis_is_drawn_for_every_class(step, axis):
     app = after(features_tab("Multifractal"), {"look": "Multifractal"}, scope=SCOPES[1], **{"mfdfa-step": step})
-    chart = charts(app)[0]
+    chart = charts(app)[1]
     assert axis in chart["layout"]["yaxis"]["title"]["text"]
     assert {"Healthy", "Outer 7 mil"} <= {trace["name"] for trace in chart["data"]}

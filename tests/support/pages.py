@@ -21,10 +21,14 @@ def opened(page, **address):
 
 
 def every_tab(page, **address):
-    app = opened(page, **address)
-    yield app
-    for tab in app.tabs[1:] if page in TAB_KEYS else []:
-        yield opened(page, **address, **{TAB_KEYS[page]: tab.label})
+    """Every view of a page: each tab, and each view within a tab that has several."""
+    first = opened(page, **address)
+    for number, tab in enumerate(first.tabs if page in TAB_KEYS and first.tabs else [None]):
+        named = {TAB_KEYS[page]: tab.label} if number else {}
+        yield (app := opened(page, **address, **named) if number else first)
+        for group in (group for group in app.get("button_group") if group.key == "view"):
+            for view in group.options[1:]:
+                yield opened(page, **address, **named, view=view)
 
 
 def problems(app):

@@ -74,7 +74,6 @@ def _summary(contest: Contest, comparison: Comparison, this_draw: dict[Method, O
     whole = table["draws"].sum() == settings.draws * (len(contest.methods) - len(comparison.failures))
     st.markdown(as_typed(comparison.winner(contest.shots)) if whole else "The draws are filling in.")
     scores = dict(zip(comparison.methods, table.itertuples(), strict=False))
-    floor = min(90, 10 * int(table["low"].min() // 10))
     rows = []
     for method, colour in method_colours(contest.methods).items():
         row = {
@@ -85,7 +84,7 @@ def _summary(contest: Contest, comparison: Comparison, this_draw: dict[Method, O
             row |= {
                 "Mean (%)": score.accuracy,
                 "5–95 % range": f"{score.low:.1f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{score.high:.1f}",
-                f"From {floor} to 100 %": Span(score.low, score.accuracy, score.high, floor, colour),
+                "From 0 to 100 %": Span(score.low, score.accuracy, score.high, colour),
                 "Macro-F1 (%)": score.macro_f1,
                 "Draws": str(score.draws),
                 "Fit (ms)": score.fit_ms,
@@ -100,21 +99,32 @@ def head_to_head(contest: Contest) -> None:
         st.info("Choose a second classifier in the sidebar.")
         return
     st.markdown(
-        "Each pair, on the same draws. If the range of the lead includes zero, neither is reliably better. "
-        "There is no p-value, because the draws reuse the same windows."
+        "Each row sets two methods against each other on the same draws, and neither is reliably better if the "
+        "5–95 % range of the lead includes zero."
     )
     titles = ["First", "Second", "Draws won (%)", "Tied (%)", "Lost (%)", "Mean lead (points)", "5 %", "95 %"]
-    whole = contest.fill_in(lambda so_far: contest.lab.show.table(so_far.pairs(contest.shots).set_axis(titles, axis=1)))
+    caption = "There is no p-value, because the draws reuse the same windows."
+
+    def show(so_far: Comparison) -> None:
+        contest.lab.show.table(so_far.pairs(contest.shots).set_axis(titles, axis=1), caption=caption, scrolls=True)
+
+    whole = contest.fill_in(show)
     if whole:
         contest.lab.show.csv(whole.pairs(contest.shots), "head-to-head")
 
 
 def confusion(contest: Contest) -> None:
     lab, methods = contest.lab, {_short(method): method for method in contest.methods}
-    title = st.segmented_control("Classifier", methods, required=True, **kept("confused", methods, next(iter(methods))))
+    title = st.segmented_control(
+        "Classifier",
+        methods,
+        required=True,
+        label_visibility="collapsed",
+        **kept("confused", methods, next(iter(methods))),
+    )
     method, classes = methods[title], lab.experiment.split.classes
     lab.show.note([method], [contest.shots])
-    st.markdown("Of each class's test windows over all draws, the per cent that got each name. The diagonal is right.")
+    st.markdown("Each row shows what a class's test windows were named, in per cent; those on the diagonal are right.")
     whole = contest.fill_in(
         lambda so_far: lab.show.chart(confusion_figure(so_far.confusion(method, contest.shots), classes)), [method]
     )
@@ -138,8 +148,11 @@ def swarm(contest: Contest) -> None:
         )
         return
     st.markdown(
-        f"In draw {lab.settings.draw}, {model.particles} particles settled on **{found}** after "
-        f"{counted(np.size(model.history_), 'iteration')}. Their fitness is the share of shots named wrongly when each "
-        "is left out in turn, plus a small margin term that breaks ties. No test window has a say."
+        f"In draw {lab.settings.draw}, {model.particles} particles tuned PSO-LSSVM to **{found}** after "
+        f"{counted(np.size(model.history_), 'iteration')}."
     )
     lab.show.chart(convergence_figure(model.history_))
+    st.caption(
+        "Each particle is one trial setting of the classifier. Its fitness is the share of shots named wrongly when "
+        "each is left out in turn, plus a small margin term that breaks ties. No test window is used."
+    )

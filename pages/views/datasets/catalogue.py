@@ -18,15 +18,14 @@ def classes(lab: Lab) -> None:
         recordings = [dataset.original(source) for source in dataset.sources if source.label == name]
         rates = ", ".join(dict.fromkeys(f"{recording.rate / 1000:g}" for recording in recordings))
         rows.append((name, len(recordings), sum(recording.seconds for recording in recordings), rates, windows))
-    if len(set(counts.values())) > 1:
-        st.markdown(
-            f"The classes are unequal, from {min(counts.values())} to {max(counts.values())} windows. "
-            "Accuracy is the mean over classes, so each still counts the same."
-        )
+    st.markdown("Each class is one state of the bearing, and its recordings are cut into short windows.")
     lab.show.table(
         pd.DataFrame(rows, columns=["Class", "Recordings", "Length (s)", "Recorded at (kHz)", "Windows"]),
         caption=f"Windows share no sample, and each recording gives at most {dataset.max_windows}."
-        + f" Every recording is first brought to {dataset.rate / 1000:g} kHz." * dataset.resampled,
+        + f" Every recording is first brought to {dataset.rate / 1000:g} kHz." * dataset.resampled
+        + " Accuracy is the mean over classes, so a class with fewer windows counts the same."
+        * (len(set(counts.values())) > 1)
+        + " A mil is a thousandth of an inch: the width of the pit." * any(name.endswith(" mil") for name in counts),
     )
 
 
@@ -47,13 +46,15 @@ def _row(record: Record) -> dict[str, object]:
 def catalogue(lab: Lab) -> None:
     rigs = real_rigs()
     default = lab.settings.dataset if lab.settings.dataset in rigs else next(iter(rigs))
-    rig = rigs[st.segmented_control("Rig", rigs, default=default, required=True, format_func=lambda n: rigs[n].title)]
+    st.markdown("These are all the public recordings of a test rig, with those that are on this computer ticked.")
+    row = st.container(horizontal=True)
+    rig = rigs[row.selectbox("Rig", rigs, list(rigs).index(default), lambda name: rigs[name].title, width=240)]
     with st.spinner("Checking the files"):
         table = shown = pd.DataFrame(map(_row, rig.records.values())).dropna(axis="columns", how="all")
     filters = [name for name in table.columns[2:-1] if name != "Known flaw" and table[name].nunique() > 1]
-    for column, name in zip(st.columns(len(filters) or 1), filters, strict=False):
+    for name in filters:
         choices = sorted(set(table[name]))
-        wanted = column.multiselect(
+        wanted = row.multiselect(
             name,
             choices,
             format_func=lambda value: str(value).removesuffix(".0"),
@@ -61,7 +62,7 @@ def catalogue(lab: Lab) -> None:
             key=f"{rig.name}-{name}",
         )
         shown = shown[shown[name].isin(wanted or choices)]
+    st.dataframe(shown, hide_index=True, placeholder="", height=min(350, 38 + 35 * len(shown)))
     download_button([rig.records[name] for name in shown["Record"]], "Download those that are missing or damaged")
-    st.dataframe(shown, hide_index=True, placeholder="")
     grades = "".join(f" {grade}: {meaning}." for grade, meaning in rig.grades.items())
     st.caption(f"{len(shown)} of {len(table)} records. {rig.credit}{grades}")

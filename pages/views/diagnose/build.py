@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -142,6 +143,19 @@ def _choose_shots() -> None:
             st.button("Change only its method", on_click=amend, args=(lambda base: base.with_method(method),))
 
 
+def save_button(base: KnowledgeBase, **options: Any) -> None:
+    name = f"knowledge-base{'-simulated' * base.simulated}{SUFFIX}"
+    st.download_button(
+        "Save",
+        base.to_bytes,
+        name,
+        "application/octet-stream",
+        on_click="ignore",
+        icon=":material/download:",
+        **options,
+    )
+
+
 def _keep() -> None:
     visitor = this_visitor()
     if base := visitor.base:
@@ -149,16 +163,7 @@ def _keep() -> None:
         if visitor.draft.recipe:
             st.caption("It follows the table in step 1, so a correction there is in what you save.")
         with st.container(horizontal=True):
-            st.download_button(
-                "Save",
-                base.to_bytes,
-                f"knowledge-base{'-simulated' * base.simulated}{SUFFIX}",
-                "application/octet-stream",
-                type="primary",
-                disabled=bool(visitor.base_problem),
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            save_button(base, type="primary", disabled=bool(visitor.base_problem))
             st.button("Diagnose with it", on_click=go_to, args=(DIAGNOSE_TAB,), icon=":material/arrow_forward:")
             st.button("Put it away", on_click=change, args=(lambda _: Draft(),))
         _contents(base)

@@ -10,21 +10,26 @@ from pages.common.pickers import kept, pick_window
 
 
 def boxes(lab: Lab) -> None:
-    label, window = pick_window(lab)
+    with (row := st.container(horizontal=True, gap="medium")):
+        label, window, rate, _ = pick_window(lab)
     (upsampled,) = upsample(window[np.newaxis])
     sizes, (counts,) = box_counts(upsampled[np.newaxis])
     choices = sizes.tolist()
-    k = st.select_slider("Box size k (samples)", choices, **kept("box-size", choices, 8))
+    k = row.select_slider("Box size k (samples)", choices, **kept("box-size", choices, 8))
     st.markdown(
-        f"At this size it takes **{counts[choices.index(k)]:,.0f} boxes** to cover the window. A true fractal's counts "
-        "would lie on a straight line. These bend, so the first paper keeps a dimension for every size."
+        f"It takes **{counts[choices.index(k)]:,.0f} boxes** of this size to cover the window's graph, and the first "
+        "paper turns the count at each size into one feature."
     )
-    colour, rate = lab.show.colours[label], lab.dataset.rate * len(upsampled) / len(window)
+    colour, rate = lab.show.colours[label], rate * len(upsampled) / len(window)
     left, right = st.columns(2)
     with left:
         lab.show.chart(boxes_figure(upsampled, k, rate=rate, colour=colour, unit=lab.dataset.unit or "as recorded"))
     with right:
         lab.show.chart(counts_figure(upsampled, k, colour=colour))
+    st.caption(
+        "For a fractal, a shape that looks alike at every scale, the counts would lie on a straight line whose slope "
+        "is its dimension. These counts bend, so one dimension is not enough."
+    )
     with st.expander("The formula"):
         st.latex(
             r"N(k) = \frac{\sum_{\text{columns}} (\max - \min)}{k\varepsilon} + 1 \qquad"

@@ -36,40 +36,49 @@ $$
 
 
 def fusion(lab: Lab) -> None:
-    st.markdown(
-        "Kernel PCA folds the five multifractal and five alpha-stable features into a few components. "
-        "Look at how few are needed, and whether each class has a patch of the map to itself."
-    )
     window = window_or_classes(lab)
+    st.markdown(
+        "Kernel principal component analysis (PCA) condenses the five multifractal and five stable features into a few "
+        "components, and two of them give this map."
+    )
     left, right = st.columns([2, 3])
     with st.spinner("Measuring every window"):
         features, labels = lab.experiment.features(FUSION), lab.dataset.labels
     learnt = features[_spread_windows(lab)]
     with left:
+        chart = st.container()
         model = _chosen_model().fit(learnt)
-        lab.show.chart(contribution_figure(model["fuse"]))
+        with chart:
+            lab.show.chart(contribution_figure(model["fuse"]))
         count = model["fuse"].n_components_
         st.caption(
             f"{counted(count, 'component')} kept, fitted on up to {FITTED_PER_CLASS} windows of each class. "
-            "The sliders change this tab only."
+            "The sliders change this view only."
         )
     model.set_params(fuse__contribution=1.0).fit(learnt)  # so that the map can also show components left out
     points, names = model.transform(features), model["fuse"].get_feature_names_out()[:MOST_COMPONENTS].tolist()
     if window:
-        shown, shown_labels = model.transform(JointFeatures().transform(window[1][np.newaxis])), np.array(window[:1])
+        shown, shown_labels = (
+            model.transform(JointFeatures().transform(window.samples[np.newaxis])),
+            np.array([window.label]),
+        )
     else:
         shown, shown_labels = points, labels
     with right:
         if len(names) < 2:
             st.info("These windows have only one component, and a map needs two.")
         else:
+            chart = st.container()
             across, up = (
                 column.selectbox(axis, names, **kept(f"fusion-{axis.lower()}", names, default))
                 for column, axis, default in zip(st.columns(2), ("Across", "Up"), names, strict=False)
             )
             pair = [names.index(across), names.index(up)]
-            figure = class_map(points[:, pair], labels, lab.show.colours, x=across, y=up)
-            lab.show.chart(with_ring(figure, shown[:, pair], shown_labels, "This window" if window else "Class mean"))
+            figure = class_map(points[:, pair], labels, lab.show.colours, x=across, y=up, height=340)
+            with chart:
+                lab.show.chart(
+                    with_ring(figure, shown[:, pair], shown_labels, "This window" if window else "Class mean")
+                )
     with st.expander("The formulas"):
         st.markdown(FORMULAS)
     means_table(lab, shown[:, : len(names[:count])], shown_labels, names[:count])

@@ -43,41 +43,46 @@ $\Delta\alpha$ between them, the top $\alpha_0$, and $\Delta f = f(\alpha_{max})
 
 
 def multifractal(lab: Lab) -> None:
-    st.markdown(
-        "Multifractal analysis (MFDFA) asks whether a signal's quiet and loud stretches follow one scaling law. "
-        "Look at the width of the spectrum f(α): steady noise gives a narrow arch, and impacts widen it."
-    )
     window = window_or_classes(lab)
+    st.markdown(
+        "Multifractal analysis (MFDFA) compares a signal's quiet and loud stretches: steady noise gives "
+        "a narrow arch f(α), and impacts widen it."
+    )
+    charts = st.container()
     parameters = _parameters(lab.dataset.window)
     if parameters is None:
         st.info("A slope needs a range: move the two ends of q, and of the scales, apart.")
         return
 
     if window:
-        spectra, labels = mfdfa(window[1][np.newaxis], **parameters), np.array(window[:1])
+        spectra, labels = mfdfa(window.samples[np.newaxis], **parameters), np.array([window.label])
     else:
         with st.spinner("Analysing every window"):
             spectra, labels = _all_spectra(lab.dataset, parameters), lab.dataset.labels
     by_class = () if window else (labels, lab.show.colours)
-    left, right = st.columns(2)
+    left, right = charts.columns(2)
     with left:
+        lab.show.chart(singularity_figure(spectra, *by_class))
+        st.caption(
+            "The left end of the arch belongs to the largest fluctuations, and the right end to the smallest. "
+            "The chart beside it shows the steps that lead there. The sliders below change this view only."
+        )
+    with right:
+        chart = st.container()
         step = st.segmented_control(
             "Step", list(STEPS), required=True, label_visibility="collapsed", **kept("mfdfa-step", STEPS, FLUCTUATIONS)
         )
         if step == FLUCTUATIONS:
             classes = lab.dataset.classes
-            label = window[0] if window else st.selectbox("Class", classes, **kept("window-class", classes, classes[1]))
-            lab.show.chart(fluctuation_figure(spectra, labels == label))
+            label = (
+                window.label if window else st.selectbox("Class", classes, **kept("window-class", classes, classes[1]))
+            )
+            figure = fluctuation_figure(spectra, labels == label)
         else:
-            lab.show.chart((hurst_figure if step == "h(q)" else tau_figure)(spectra, *by_class))
+            figure = (hurst_figure if step == "h(q)" else tau_figure)(spectra, *by_class)
+        with chart:
+            lab.show.chart(figure)
         st.caption(STEPS[step])
-    with right:
-        st.markdown("**The spectrum f(α)**")
-        lab.show.chart(singularity_figure(spectra, *by_class))
-        st.caption(
-            "The left end belongs to the largest fluctuations, and the right end to the smallest. "
-            "The sliders above change this tab only."
-        )
     with st.expander("The formulas"):
         st.markdown(FORMULAS)
     means_table(lab, spectra.features, labels, MULTIFRACTAL_NAMES)

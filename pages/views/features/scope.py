@@ -9,17 +9,16 @@ from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
 from pages.common.frame import Lab
-from pages.common.pickers import kept, pick_window
+from pages.common.pickers import Window, kept, pick_window
 
 SCOPES = ("One window", "Average by class")
 
 
-def window_or_classes(lab: Lab) -> tuple[str, Floats] | None:
-    """The class and samples of the chosen window, or None for the average of each class."""
-    scope = st.segmented_control(
-        "Show", SCOPES, required=True, label_visibility="collapsed", **kept("scope", SCOPES, SCOPES[0])
-    )
-    return pick_window(lab) if scope == SCOPES[0] else None
+def window_or_classes(lab: Lab) -> Window | None:
+    """The chosen window, or None for the average of each class."""
+    with st.container(horizontal=True, gap="medium"):
+        scope = st.segmented_control("Show", SCOPES, required=True, **kept("scope", SCOPES, SCOPES[0]))
+        return pick_window(lab) if scope == SCOPES[0] else None
 
 
 def means_table(lab: Lab, features: Floats, labels: ArrayLike, names: Sequence[str]) -> None:

@@ -13,11 +13,11 @@ from pages.common.frame import Lab
 from pages.views.features.scope import means_table, window_or_classes
 
 CAPTIONS = {
-    False: "The centre. γ sets its width, and a wider centre has a lower peak.",
-    True: "The tails, on a logarithmic axis. A Gaussian (α = 2) drops as a parabola; a smaller α holds them up.",
+    False: "The scale γ sets the width of the centre, and a wider centre has a lower peak.",
+    True: "On a logarithmic axis, the tails of a Gaussian fall as a parabola. With a smaller α they fall more slowly.",
 }
 FORMULAS = r"""
-Few stable laws have a formula for their density, so the fit uses the characteristic function. For $t > 0$:
+Few stable distributions have a formula for their density, so the fit uses the characteristic function. For $t > 0$:
 
 $$
 \ln|\varphi(t)| = -(\gamma t)^\alpha
@@ -34,13 +34,13 @@ height of the density's peak.
 
 
 def stable(lab: Lab) -> None:
+    dataset, window = lab.dataset, window_or_classes(lab)
     st.markdown(
-        "An alpha-stable law describes how often each amplitude occurs. Look at the tails: steady vibration is "
-        "Gaussian (α = 2), while impacts make large amplitudes far more common and bring α down."
+        "An alpha-stable distribution describes how often each amplitude occurs: steady vibration is Gaussian (α = 2), "
+        "and impacts make large amplitudes more common, which lowers α."
     )
-    dataset = lab.dataset
-    if window := window_or_classes(lab):
-        labels, samples = np.array(window[:1]), window[1][np.newaxis]
+    if window:
+        labels, samples = np.array([window.label]), window.samples[np.newaxis]
         fits = AlphaStable().transform(samples)
         figures = {log: density_figure(samples, fits, log=log, unit=dataset.unit) for log in CAPTIONS}
     else:

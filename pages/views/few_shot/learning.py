@@ -1,7 +1,5 @@
 """The tabs of the Few-shot page."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -15,10 +13,7 @@ from bearing_core.plots.features import regions_figure
 from bearing_core.plots.scores import curves_figure, luck_figure, method_colours, percent_grid
 from pages.common import controls
 from pages.common.frame import Lab
-from pages.common.glossary import classifier_words, listed
 from pages.common.pickers import kept, runnable, shown_features
-from pages.common.settings import MAX_METHODS
-from pages.common.state import bound
 from pages.common.takeaway import take_away
 from pages.common.text import as_typed, counted
 from pages.common.work import fill_in, fill_in_one
@@ -26,15 +21,7 @@ from pages.common.work import fill_in, fill_in_one
 CHARTED_SHOTS = (1, 2, 3, 4, 5, 7, 10, 15)
 
 
-def _pick_methods(lab: Lab) -> list[Method]:
-    st.multiselect(
-        "Methods",
-        METHODS,
-        format_func=lambda name: METHODS[name].title,
-        max_selections=MAX_METHODS,
-        help=f"Features + classifier. Loudness alone is always shown.\n{listed(classifier_words())}",
-        **bound("methods", list(lab.settings.methods)),
-    )
+def _methods(lab: Lab) -> list[Method]:
     return runnable(lab, list(dict.fromkeys([*(METHODS[name] for name in lab.settings.methods), LOUDNESS])))
 
 
@@ -43,7 +30,7 @@ def _all_shots(lab: Lab) -> range:
 
 
 def curves(lab: Lab) -> None:
-    methods, shots = _pick_methods(lab), _all_shots(lab)
+    methods, shots = _methods(lab), _all_shots(lab)
     lab.show.note(methods, shots)
     with st.spinner("Reading the envelopes"):
         zero = zero_shots(lab.experiment)
@@ -51,9 +38,10 @@ def curves(lab: Lab) -> None:
     def show(so_far: Comparison) -> None:
         lab.show.chart(curves_figure(so_far, shots[-1], zero_shots=zero.accuracy if zero else None))
 
+    st.markdown("Each line is a method's mean accuracy as it gets more shots, and its band holds nine draws in ten.")
     chart = st.container()
     st.caption(
-        "Each band holds nine draws in ten. All methods get the same draws, and each further shot is added to them. "
+        "All methods get the same draws, and each further shot is added to them. "
         "The accuracy axis has a square-root scale, which spreads out the values near 100 %."
     )
     if zero:
@@ -75,7 +63,7 @@ def luck(lab: Lab) -> None:
         st.markdown(
             f"With one shot per class, {as_typed(method.title)} scores anywhere from "
             f"**{accuracies.min():.1f}** to "
-            f"**{accuracies.max():.1f} %** over {counted(len(accuracies), 'draw')}. Only the choice of windows differs."
+            f"**{accuracies.max():.1f} %** over {counted(len(accuracies), 'draw')}, which differ only in their shots."
         )
         lab.show.chart(luck_figure(accuracies, method_colours([method])[method]))
 
@@ -89,8 +77,8 @@ def luck(lab: Lab) -> None:
                 "pages/knowledge-base.py",
                 label=f"Open the {kind} knowledge base (draw {number + 1}, {accuracies[number]:.1f} %)",
                 icon=":material/arrow_forward:",
-                query_params=replace(
-                    lab.settings, shots=1, draw=number + 1, classifier=method.classifier.name
+                query_params=lab.settings.with_changes(
+                    shots=1, draw=number + 1, classifier=method.classifier.name
                 ).address(),
             )
     take_away(lab, whole, "luck")
@@ -113,10 +101,11 @@ def regions_map(lab: Lab) -> None:
     points = everything[np.concatenate([draw.references, draw.queries + len(split.labels)])]
     labels, drawn = split.labels[np.concatenate([draw.references, draw.queries])], np.arange(len(draw.references))
     shading = regions(points[drawn], labels[drawn], method.classifier.name, over=everything)
+    st.markdown("Diamonds are shots, dots are test windows, and each shade is where the classifier names one class.")
     lab.show.chart(regions_figure(shading, points, labels, drawn, split.classes, lab.show.colours))
     st.caption(
-        "Diamonds are shots and dots are test windows; a dot on another class's shade is missed. For this picture the "
-        "classifier sees only these two directions. Every score elsewhere uses all the features."
+        "A dot on another class's shade is missed. For this picture the classifier sees only the two directions in "
+        "which the features vary most. Every score elsewhere uses all the features."
     )
 
 
@@ -132,15 +121,11 @@ def class_needs(lab: Lab) -> None:
         by_class = np.column_stack([so_far.class_accuracy(method, count) for count in done])
         needed = so_far.shots_needed(method, target)
         reach = f"reaches {target} % with **{counted(needed, 'shot')}**" if needed else f"does **not** reach {target} %"
-        short = [name for name, accuracy in zip(classes, by_class[:, 0], strict=True) if accuracy < target]
+        short = np.sum(by_class[:, 0] < target)
         st.markdown(
             f"On average over the classes, {as_typed(method.title)} "
-            f"{reach}{'' if needed else f' within {done[-1]} shots'}. "
-            + (
-                f"At one shot these fall short: {as_typed(', '.join(short))}."
-                if short
-                else "One shot serves every class."
-            )
+            f"{reach}{'' if needed else f' within {done[-1]} shots'}; "
+            f"one shot is enough for {len(classes) - short} of the {len(classes)} classes."
         )
         shown = [count for count in done if count in (*CHARTED_SHOTS, done[-1])]
         lab.show.chart(
@@ -159,7 +144,7 @@ def class_needs(lab: Lab) -> None:
 
 
 def grid(lab: Lab) -> None:
-    methods = _pick_methods(lab)
+    methods = _methods(lab)
     shots = controls.shots_slider(lab.experiment)
     lab.show.note(methods, [shots], test="every test")
     with st.spinner("Reading the other recordings"):
@@ -174,9 +159,11 @@ def grid(lab: Lab) -> None:
         rows = [*(method.title for method in methods), "Chance"]
         lab.show.chart(percent_grid(np.array(cells), list(experiments), rows, x="Test (accuracy in %)"))
 
+    st.markdown("Each cell is a method's mean accuracy on one test, and red shows where it fails.")
     chart = st.container()
     st.caption(
-        "Noise and gain are added to the same-recording test, and reach the test windows alone. "
+        "Noise and gain are added to the same-recording test, and reach the test windows alone. At 0 dB (decibels) "
+        "the noise is as strong as the signal. "
         + " ".join(f"**{title}** is unavailable. {as_typed(reason)}" for title, reason in unavailable.items())
     )
     with chart:

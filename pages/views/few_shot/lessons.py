@@ -42,14 +42,14 @@ def _with_question(settings: Settings, name: str) -> Settings:
             "gain": disturbance.gain,
             "disturb": disturbance.side,
         }
-    return replace(settings, **changes)
+    return settings.with_changes(**changes)
 
 
 def lesson_settings(settings: Settings, name: str) -> Settings:
     """Its question, on the data that its file states. What the file leaves open stays as it is."""
     options = lesson_named(name).options
     start = settings.with_dataset(options["dataset"]) if "dataset" in options else settings
-    return _with_question(replace(start, **options), name)
+    return _with_question(start.with_changes(**options), name)
 
 
 def _open(name: str) -> None:
@@ -192,7 +192,7 @@ def _html(text: str, numbers: Mapping[str, str]) -> str:
 def _share(lab: Lab, name: str, this: Lesson) -> None:
     now = lab.settings
     # The classes are spelled out if some are not downloaded, or a later download would change the numbers.
-    classes = lab.dataset.classes if now.dataset in BUILTIN and "classes" in lab.dataset.options else ()
+    classes = lab.dataset.classes if now.dataset in BUILTIN and "classes" in lab.dataset.options else None
     pinned = lesson_settings(Settings(**{key: getattr(now, key) for key in DATA_KEYS} | {"classes": classes}), name)
     if pinned.dataset == OWN:
         st.markdown("Your uploads are yours alone, so a link cannot show them. Choose another data set to share.")

@@ -14,36 +14,40 @@ from bearing_core.classifiers.location import NearestRhythm
 from bearing_core.plots.envelope import rhythm_figure
 from bearing_core.plots.fingerprint import why_caption, why_figure
 from bearing_core.plots.knowledge import grades_figure
-from pages.common.pickers import kept, shown_features
+from pages.common.pickers import kept
 from pages.common.text import as_typed
 from pages.views.knowledge_base.drawn import Drawn
 
-EXCERPT = 3
 MOST_COLUMNS = 16
 
 
-def _pick_query(drawn: Drawn) -> int:
+def pick_query(drawn: Drawn) -> int:
     """A position among the draw's queries. Missed windows come first, since they teach the most."""
-    queries, names, experiment = drawn.draw.queries, drawn.names, drawn.lab.experiment
-    split, missed = experiment.split, set(drawn.missed.tolist())
+    queries, names, missed = drawn.draw.queries, drawn.names, set(drawn.missed.tolist())
     classes = list(dict.fromkeys(names[queries].tolist()))
     left, right = st.columns(2)
-    hardest = names[drawn.missed[0]] if missed else classes[0]
-    label = left.selectbox("True class", classes, **kept("query-class", classes, hardest))
+    label = left.selectbox(
+        "True class",
+        classes,
+        format_func="True class: {}".format,
+        label_visibility="collapsed",
+        **kept("query-class", classes, names[drawn.missed[0]] if missed else classes[0]),
+    )
     windows = sorted(queries[names[queries] == label].tolist(), key=lambda number: number not in missed)
-
-    def title(number: int) -> str:
-        seconds = split.starts[number] / experiment.dataset.rate
-        where = f"{experiment.sources[split.source_of[number]].name}, at {seconds:.2f} s"
-        return where + " (missed)" * (number in missed)
-
-    return int(np.searchsorted(queries, right.selectbox("Test window", windows, format_func=title)))
+    window = right.selectbox(
+        "Test window",
+        windows,
+        format_func=lambda number: f"Test window: {drawn.place_of(number)}" + " (missed)" * (number in missed),
+        label_visibility="collapsed",
+        **kept("query-window", windows, windows[0]),
+    )
+    return int(np.searchsorted(queries, window))
 
 
 def _verdict(drawn: Drawn, position: int, detail: str = "") -> None:
     named, truth = drawn.predicted[position], drawn.names[drawn.draw.queries[position]]
     judged = ":green[right]" if named == truth else ":red[wrong]"
-    st.markdown(f"**{as_typed(drawn.method.classifier.title)}{detail}** says {as_typed(named)}: {judged}.")
+    st.markdown(f"**{as_typed(drawn.method.classifier.title)}{detail}** names {as_typed(named)}, which is {judged}.")
 
 
 def _grades(drawn: Drawn, position: int) -> None:
@@ -52,7 +56,7 @@ def _grades(drawn: Drawn, position: int) -> None:
     show.chart(grades_figure(model.grades(drawn.queries[[position]])[0], classes, show.colours))
 
 
-def _weightiest(drawn: Drawn, weights: np.ndarray, most: int) -> tuple[np.ndarray, list[str]]:
+def weightiest(drawn: Drawn, weights: np.ndarray, most: int) -> tuple[np.ndarray, list[str]]:
     """The positions and names of the features that weigh most, among those that reach the classifier."""
     columns = np.sort(np.argsort(-weights, kind="stable")[:most])
     if drawn.method.feature_set.fitted:
@@ -60,14 +64,14 @@ def _weightiest(drawn: Drawn, weights: np.ndarray, most: int) -> tuple[np.ndarra
     return columns, np.array(drawn.lab.experiment.feature_names(drawn.method))[columns].tolist()
 
 
-def _closest_of_each_class(grades: np.ndarray, classes: np.ndarray) -> np.ndarray:
+def closest_of_each_class(grades: np.ndarray, classes: np.ndarray) -> np.ndarray:
     """The position of each class's best reference, best class first."""
     best_first = np.argsort(-grades, kind="stable")
     return best_first[np.sort(np.unique(classes[best_first], return_index=True)[1])]
 
 
 def why(drawn: Drawn) -> None:
-    _account(drawn.model.classifier, drawn, _pick_query(drawn))
+    _account(drawn.model.classifier, drawn, pick_query(drawn))
 
 
 @singledispatch
@@ -85,7 +89,7 @@ def _spectra(classifier: Fingerprint, drawn: Drawn, position: int) -> None:
     model, queries = drawn.opened()
     explanation = model.explain(queries[position])
     with _beside_grades(drawn, position):
-        drawn.lab.show.chart(why_figure(explanation, drawn.lab.show.colours))
+        drawn.lab.show.chart(why_figure(explanation, drawn.lab.show.colours).update_layout(height=385))
         st.caption(why_caption(explanation))
 
 
@@ -115,8 +119,8 @@ def _grey(classifier: GRA | AGRA, drawn: Drawn, position: int) -> None:
             _verdict(each, position, f", with ρ = {explanation.rho:.3f},")
             _grades(each, position)
 
-    closest = _closest_of_each_class(explanation.grades, model.reference_classes_)
-    columns, names = _weightiest(drawn, explanation.weights, MOST_COLUMNS)
+    closest = closest_of_each_class(explanation.grades, model.reference_classes_)
+    columns, names = weightiest(drawn, explanation.weights, MOST_COLUMNS)
     rows = [[model.reference_classes_[at], *explanation.distances[at, columns]] for at in closest]
     rows += [[f"{name} weight", *step.weights[columns]] for name, step in steps.items()]
     show.table(
@@ -124,54 +128,5 @@ def _grey(classifier: GRA | AGRA, drawn: Drawn, position: int) -> None:
         digits=3,
         caption="How far the window is from each class's closest shot, feature by feature. GRA weighs the features "
         "alike; AGRA gives more weight to those whose distances differ most between the shots."
-        + (f" These are the {len(columns)} weightiest features." if len(columns) < queries.shape[1] else ""),
+        + (f" These are the {len(columns)} features with the most weight." if len(columns) < queries.shape[1] else ""),
     )
-
-
-def by_hand(drawn: Drawn) -> None:
-    agra_drawn = drawn.by("agra")
-    if shown_features(drawn.lab, agra_drawn.method) is None:
-        return
-    position, show = _pick_query(drawn), drawn.lab.show
-    whole, queries = agra_drawn.opened()
-    explanation = whole.explain(queries[position])
-    rows = _closest_of_each_class(explanation.grades, whole.reference_classes_)[:EXCERPT]
-    columns, names = _weightiest(agra_drawn, explanation.weights, EXCERPT)
-    classes = whole.reference_classes_[rows].tolist()
-    # Rounded first, so that a pocket calculator gets the very same results.
-    references, query = whole.references_[np.ix_(rows, columns)].round(3), queries[position, columns].round(3)
-    gra, agra = (model.fit(references, classes).explain(query) for model in (GRA(), AGRA()))
-
-    def table(values: np.ndarray, labels: list[str] = classes, **more: np.ndarray) -> None:
-        show.table(pd.DataFrame({"": labels, **dict(zip(names, values.T, strict=True)), **more}), digits=3)
-
-    st.markdown(
-        "The closest shots of three classes and the three weightiest features, as a knowledge base of their own."
-    )
-    left, right = st.columns(2)
-    with left:
-        st.markdown("**1. The features.**")
-        table(np.vstack([references, query]), [*classes, "Test window"])
-    with right:
-        st.markdown(
-            f"**2. Their distances Δ** from the window: the least is {gra.smallest:.3f}, the most {gra.largest:.3f}, "
-            f"the mean {gra.distances.mean():.4f}."
-        )
-        table(gra.distances)
-    left, right = st.columns(2)
-    with left:
-        st.markdown(
-            f"**3. GRA.** Each Δ becomes (least + ρ·most) / (Δ + ρ·most), with ρ = {gra.rho:g}. "
-            "The grade is their mean."
-        )
-        table(gra.coefficients, Grade=gra.grades)
-    with right:
-        st.markdown(f"**4. AGRA.** The same with ρ = {agra.rho:.3f}, and the grade is a weighted mean.")
-        table(np.vstack([agra.coefficients, agra.weights]), [*classes, "Weight"], Grade=np.append(agra.grades, np.nan))
-    with st.expander("Where AGRA's ρ and weights come from"):
-        st.markdown("ρ is mean ÷ most, times 1.25 if most is over three times the mean, and times 1.75 otherwise.")
-        st.latex(
-            r"p_j = \frac{\Delta_j}{\sum_j \Delta_j} \qquad H = 1 + \frac{\sum_j p_j \ln p_j}{\ln M}"
-            r" \qquad w = \frac{H}{\sum H}"
-        )
-        st.markdown("Here j runs down one feature's column of M distances, and the last sum runs over the features.")

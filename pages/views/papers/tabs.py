@@ -29,11 +29,15 @@ def verdict(settings: Settings) -> None:
     show = Output()
 
     def draw(runs: list[Rerun]) -> None:
-        for section in (_card, partial(_spread, show), _claims):
-            for column, run in zip(st.columns(len(runs)), runs, strict=True):
-                with column:
-                    section(run)
+        for column, run in zip(st.columns(len(runs)), runs, strict=True):
+            with column:
+                _summary(show, run)
+        for column, run in zip(st.columns(len(runs)), runs, strict=True):
+            with column:
+                _claims(run)
 
+    if _downloaded():
+        st.markdown("Each dot is one of our draws, and the diamond is the single draw that the paper published.")
     _rerun([(Plan(paper, seed=settings.seed), paper.cells) for paper in _downloaded()], settings.draws, draw)
     for paper in PAPERS.values():
         if paper not in _downloaded():
@@ -45,21 +49,25 @@ def verdict(settings: Settings) -> None:
 
 
 def exhibits(paper: Paper, settings: Settings) -> None:
+    if paper in _downloaded():
+        _exhibit(paper, settings)
     _introduce(paper)
-    if paper not in _downloaded():
-        return
+
+
+def _exhibit(paper: Paper, settings: Settings) -> None:
     by_name = {exhibit.name: exhibit for exhibit in paper.exhibits}
     opening = next(exhibit.name for exhibit in reversed(paper.exhibits) if paper.headline in exhibit.cells)
-    name = st.pills(
+    name = st.selectbox(
         "Table or figure",
         list(by_name),
-        required=True,
+        format_func=lambda name: f"{name}: {by_name[name].title}",
         label_visibility="collapsed",
+        width=560,
         **kept(f"exhibit-{paper.name}", by_name, opening),
     )
     exhibit, plan = by_name[name], Plan(paper, seed=settings.seed)
     show = Output(colours=class_colours(plan.experiment.dataset.classes), experiment=plan.experiment)
-    st.subheader(exhibit.title, anchor=False)
+    st.markdown(f"This is the {paper.name} paper's {name}, made again from the recordings.")
 
     def draw(runs: list[Rerun]) -> None:
         if (figure := exhibit_figure(runs[0], exhibit)) is not None:
@@ -76,29 +84,32 @@ def exhibits(paper: Paper, settings: Settings) -> None:
 
 def one_rate(settings: Settings) -> None:
     st.markdown(
-        "CWRU recorded the healthy bearing at 48 kHz and these faults at 12 kHz, and the papers' window counts only "
-        "fit if they left it so. A method could then recognise health by the sampling rate alone. Here the healthy "
-        "recording is brought to 12 kHz, which leaves a quarter of its samples: the second paper's test shrinks to "
-        "5 + 5 windows, so it is also run at that size without the change."
+        "The papers' healthy recording is sampled four times as fast as their faults, so here it is brought to the "
+        "same rate, to see whether that alone gave it away."
     )
 
     def draw(runs: list[Rerun]) -> None:
         for paper in dict.fromkeys(run.paper for run in runs):
             own = [run for run in runs if run.paper is paper]
             st.subheader(paper.title, anchor=False)
-            st.markdown(f"**{as_typed(tables.rate_effect(own))}**")
             _table(Output(), tables.rate_table(own))
+            st.markdown(f"**{as_typed(tables.rate_effect(own))}**")
             changed = "".join(f"\n- {as_typed(change)}" for change in tables.changed_verdicts(own))
             st.markdown(f"Verdicts that change:{changed}" if changed else "No verdict changes.")
 
     jobs = [(Plan(paper, setup, settings.seed), paper.cells) for paper in _downloaded() for setup in paper.setups]
     _rerun(jobs, settings.draws, draw)
+    st.caption(
+        "The healthy bearing was recorded at 48 kHz and these faults at 12 kHz, and the papers' window counts only fit "
+        "if they left it so. At 12 kHz it has a quarter of its samples, so the second paper's test shrinks to 5 + 5 "
+        "windows, and is also run at that size without the change."
+    )
 
 
 def beyond(settings: Settings) -> None:
     st.markdown(
-        "Each paper's method beside this project's recommended one, on the paper's own data and the same draws. "
-        "This is the easiest test there is: the Few-shot page has harder ones."
+        "Each paper's method stands beside the recommended one on the paper's own test, which is the easiest there is "
+        "(the Few-shot page has harder ones)."
     )
     papers, show = _downloaded(), Output()
     rivals = [(paper.headline[0], METHODS[RECOMMENDED], *own_methods()[:2]) for paper in papers]
@@ -141,23 +152,19 @@ def _table(show: Output, table: Table) -> None:
     show.table(table.frame, caption=table.caption, digits=table.digits)
 
 
-def _card(run: Rerun) -> None:
-    with st.container(border=True, height="stretch"):
-        st.subheader(run.paper.title, anchor=False)
-        method, figures = tables.headline(run)
-        st.caption(f"The {run.paper.name} paper: {method}")
-        with st.container(horizontal=True):
-            for label, figure in figures.items():
-                st.metric(label, figure)
-        lines = []
-        for topic, verdicts in tables.tally(run).items():
-            kind = next(iter(verdicts)) if len(verdicts) == 1 else PARTLY
-            lines.append(f":{COLOURS[kind]}-badge[{ICONS[kind]} {topic}] {tables.tally_in_words(verdicts)}")
-        st.markdown("  \n".join(lines))
-
-
-def _spread(show: Output, run: Rerun) -> None:
-    show.chart(spread_figure(run, sorted(run.paper.cells, key=lambda cell: -cell[1])))
+def _summary(show: Output, run: Rerun) -> None:
+    st.subheader(run.paper.title, anchor=False)
+    show.chart(spread_figure(run, sorted(run.paper.cells, key=lambda cell: -cell[1]), height=390))
+    method, figures = tables.headline(run)
+    st.caption(f"The {run.paper.name} paper's own method is {method}.")
+    with st.container(horizontal=True):
+        for label, figure in figures.items():
+            st.metric(label, figure)
+    lines = []
+    for topic, verdicts in tables.tally(run).items():
+        kind = next(iter(verdicts)) if len(verdicts) == 1 else PARTLY
+        lines.append(f":{COLOURS[kind]}-badge[{ICONS[kind]} {topic}] {tables.tally_in_words(verdicts)}")
+    st.markdown("  \n".join(lines))
 
 
 def _claims(run: Rerun) -> None:
