@@ -1,6 +1,6 @@
-"""Envelope spectra: how the loudness of a frequency band beats, whatever the band sounds like.
+"""The envelope spectrum, which every method shares: how the level of a frequency band varies with time.
 
-A damaged bearing rings some resonance at every impact. The resonance belongs to the machine, the rhythm to the fault.
+Each impact in a damaged bearing rings some resonance. The resonance belongs to the machine, the rate to the fault.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
-from bearing_core.arrays import Floats
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
 
@@ -24,7 +23,6 @@ TAPERED = 0.25
 WHITENING_WIDTH = 1 / 32  # of the whole frequency range
 TONE_LIMIT = 5.0
 CLIP_LIMIT = 1.4  # times the peak that a quarter of the spans reach, since a damaged ball strikes only now and then
-SLIP = 0.02  # rolling elements slide a little, so a rhythm may be this far from its fault frequency
 
 
 def highest_harmonic(orders: FaultOrders) -> float:
@@ -128,41 +126,6 @@ def noise_floor(spectra: NDArray[np.floating], width: int) -> NDArray[np.floatin
 def _dither(length: int) -> NDArray[np.float32]:
     """White noise 60 dB below a signal of unit RMS."""
     return np.float32(1e-3) * np.random.default_rng(0).standard_normal(length, dtype=np.float32)
-
-
-def spectra_of(rows: NDArray[np.float32], *, tapered: float = 0.05) -> ComplexSpectra:
-    """The Fourier transform of each row about its mean.
-
-    A share of each end is `tapered`, or the step between the two ends would count as an impact. Half gives Hann.
-    """
-    return fft.rfft((rows - rows.mean(axis=1, keepdims=True)) * taper(rows.shape[1], tapered))
-
-
-def whitened(spectra: ComplexSpectra) -> ComplexSpectra:
-    """Every frequency at one level (cepstral pre-whitening): tones and resonances go, the timing of impacts stays."""
-    return spectra * (1 / np.maximum(np.abs(spectra), np.float32(1e-20)))
-
-
-def halving_bands(narrowest: float, *, levels: int) -> list[Band]:
-    """The whole range, then its halves, quarters and so on, each overlapping its neighbour by half."""
-    widths = [2.0**-level for level in range(levels) if not level or 2.0**-level >= narrowest]
-    return [(step * width / 2, step * width / 2 + width) for width in widths for step in range(round(2 / width) - 1)]
-
-
-def envelope_depth(spectra: ComplexSpectra, band: Band, *, bins: int, tapered: float = 0.5, finer: int = 1) -> Floats:
-    """The first `bins` of each row's squared-envelope spectrum in a band, at `finer` points per bin.
-
-    The unit is modulation depth: power that varies as 1 + m·cos(2πft) gives m at f. Sharp impacts in silence give 2.
-    """
-    low, high = (round(edge * spectra.shape[1]) for edge in band)
-    # Just enough points that no beat within the band folds back onto the bins that are kept.
-    length = fft.next_fast_len(max(high - low, bins) + bins, real=True)
-    analytic = fft.ifft(spectra[:, low:high], length)
-    weights = taper(length, tapered)
-    envelopes = (analytic.real**2 + analytic.imag**2) * weights
-    total = envelopes.sum(axis=1, keepdims=True)
-    beats = fft.rfft(envelopes - total / weights.sum() * weights, finer * length)[:, : finer * bins]
-    return np.abs(beats) * (2 / np.maximum(total, 1e-30, dtype=np.float64))
 
 
 def taper(length: int, share: float) -> NDArray[np.float32]:

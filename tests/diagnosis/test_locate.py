@@ -118,7 +118,7 @@ def test_every_third_tooth_of_another_rhythm_is_no_fault():
 
 def test_two_equally_clear_faults_are_both_mentioned():
     machine = Machine()
-    evidence = locate(machine, machine.fault("inner") + machine.fault("outer") + 0.5 * machine.white())
+    evidence = locate(machine, running(machine, machine.fault("inner") + machine.fault("outer")))
     assert evidence.location and "inner race" in evidence.summary.lower() and "outer race" in evidence.summary.lower()
 
 

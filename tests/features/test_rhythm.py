@@ -116,3 +116,12 @@ def test_faults_are_located_on_unseen_cwru_bearings(real_data, load):
 
 def test_faults_are_located_on_unseen_hit_sm_bearings(real_data):
     assert unseen_bearing("hit-sm") >= 95
+
+
+@pytest.mark.parametrize("speed", [0.94, 1.06])
+@pytest.mark.parametrize("length", [2048, 16_384])
+def test_the_stated_speed_may_be_six_percent_off(speed, length):
+    rhythm = Rhythm(12_000, "6205")
+    model = NearestRhythm().fit(rhythm.transform(labelled(1, length=length)[0], 1770), PARTS[:3])
+    X, y = labelled(8, length=length, seed=1)
+    assert model.score(rhythm.transform(X, 1770 * speed), y) >= 0.95
