@@ -5,13 +5,12 @@ hold an end of one of them in common, and so the words at each end are looked up
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from bearing_core.arrays import Floats
+from bearing_core.arrays import Floats, Ints
 
 WORD = 64
 END = 512  # samples at each end whose words are looked up
@@ -21,17 +20,26 @@ TRIES = 4  # per pair: a word that recurs more often is a steady tone or silence
 
 
 def _words(steps: NDArray[np.bool_]) -> NDArray[np.uint64]:
-    return np.packbits(np.ascontiguousarray(steps).ravel()).view(np.uint64)
+    return np.packbits(steps).view(">u8").astype(np.uint64)
 
 
 def _rises(samples: Floats) -> NDArray[np.bool_]:
     return samples[1:] > samples[:-1]
 
 
-def _end_words(samples: Floats) -> Iterator[tuple[int, int]]:
-    for start in {0, max(0, len(samples) - END)} if len(samples) > WORD else ():
-        words = _words(sliding_window_view(_rises(samples[start : start + END]), WORD))
-        yield from zip(words.tolist(), range(start, start + len(words)), strict=True)
+def _end_words(signals: Sequence[Floats]) -> tuple[NDArray[np.uint64], Ints, Ints]:
+    """Every word at an end of a signal, in order of value, with that signal's number and the word's first sample."""
+    ends = [(number, at) for number, each in enumerate(signals) for at in {0, max(0, len(each) - END)}]
+    words, lengths = np.zeros((len(ends), END), np.uint64), np.zeros((len(ends), 1), np.intp)
+    for row, (number, start) in enumerate(ends):
+        rises = _rises(signals[number][start : start + END])
+        words[row, : len(rises)], lengths[row] = rises, len(rises)
+    for length in (1, 2, 4, 8, 16, 32):  # two words side by side make one of twice the length
+        words = words[:, :-length] << np.uint64(length) | words[:, length:]
+    rows, places = np.nonzero((words > 0) & (np.arange(words.shape[1]) + WORD <= lengths))  # silence is no evidence
+    order = np.argsort(found := words[rows, places])
+    numbers, starts = np.array(ends, np.intp).reshape(-1, 2)[rows[order]].T
+    return found[order], numbers, starts + places[order]
 
 
 def _same(first: Floats, second: Floats, lag: int) -> bool:
@@ -45,11 +53,7 @@ def _same(first: Floats, second: Floats, lag: int) -> bool:
 
 def overlapping(signals: Sequence[Floats], *, only_with: int | None = None) -> set[tuple[int, int]]:
     """The pairs of positions, lower first, of signals that share samples. `only_with` searches just that one."""
-    ends = defaultdict(list)
-    for number, samples in enumerate(signals):
-        for word, start in dict(_end_words(samples)).items():
-            ends[word].append((number, start))
-    known = np.sort(np.array([word for word, places in ends.items() if word], dtype=np.uint64))
+    known, owners, starts = _end_words(signals)
     pairs: set[tuple[int, int]] = set()
     for number, samples in enumerate(signals):
         if only_with not in (None, number) or not len(known):
@@ -58,7 +62,8 @@ def overlapping(signals: Sequence[Floats], *, only_with: int | None = None) -> s
         hits = np.flatnonzero(known[np.searchsorted(known, words) % len(known)] == words)
         tried: defaultdict[int, set[int]] = defaultdict(set)
         for place in hits[np.unique(words[hits], return_index=True)[1]].tolist():
-            for other, start in ends[int(words[place])]:
+            alike = slice(np.searchsorted(known, words[place]), np.searchsorted(known, words[place], "right"))
+            for other, start in dict(zip(owners[alike].tolist(), starts[alike].tolist(), strict=True)).items():
                 pair, lag = (min(number, other), max(number, other)), place * WORD - start
                 if other != number and pair not in pairs and lag not in tried[other] and len(tried[other]) < TRIES:
                     tried[other].add(lag)
