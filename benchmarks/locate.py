@@ -2,99 +2,134 @@
 
 import tracemalloc
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from scipy.signal import resample_poly
 
 from bearing_core import FaultOrders, InputError, compare, load_dataset, locate_fault, read_recording
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import GEOMETRIES, PARTS
 from bearing_core.data.public.catalogue import HEALTHY, data_folder
-from bearing_core.data.public.rigs import BUILTIN, CWRU
-from bearing_core.data.recording import Recording
+from bearing_core.data.public.recordings import known_recordings
 from bearing_core.features.rhythm import Rhythm
 from benchmarks.timing import best_seconds
 from tests.support.impacts import Machine
 
-CLEAR = "Y-graded CWRU, HIT-SM and MFPT faults"
-GROUPS = {"Y": CLEAR, "P": "P-graded CWRU faults", "N": "N-graded CWRU faults", "": "Ungraded CWRU faults"}
+SOUND, HARD = "Sound", "Hard"
 MFPT_RPM = 1500.0
 MACHINES = 300
 
 
 @dataclass(frozen=True)
 class Case:
-    group: str
-    recording: Recording
-    rpm: float  # nominal
-    bearing: str
+    rig: str
+    group: str  # SOUND; HARD for faults that do not show as regular impacts; or else the rig
+    name: str
+    samples: Floats
+    rate: float
+    rpm: float | None  # as stated
+    orders: FaultOrders | None
     part: str | None
+    nearest: bool = True  # the sensor is the one nearest to the bearing
 
 
-def real_cases(sensor: str = "DE") -> Iterator[Case]:
-    """Every recording in the data folder. The drive-end sensor stands for the one at the damaged bearing."""
-    for rig in ["cwru", "hit-sm"] if sensor == "DE" else ["cwru"]:
-        for record in BUILTIN[rig].records.values():
-            try:
-                recording = record.read(None if sensor == "DE" else sensor)
-            except InputError:  # not downloaded, or recorded without this sensor
-                continue
-            if record.part == HEALTHY:
-                yield Case("Healthy", recording, record.rpm, record.bearing, None)
-            else:
-                group = GROUPS[record.grade[:1]] if rig == "cwru" else CLEAR
-                yield Case(group, recording, record.rpm, record.bearing, record.part)
-    if sensor == "DE":
-        for path in sorted((data_folder() / "mfpt").glob("*RaceFault*.mat")):
-            yield Case(CLEAR, read_recording(path), MFPT_RPM, "MFPT", path.name[:5].lower())
+def real_cases() -> Iterator[Case]:
+    """Every channel in the data folder whose truth and bearing are known."""
+    for known in known_recordings(every_sensor=True):
+        if not known.part or not known.orders:
+            continue
+        record, recording, rig = known.record, known.recording, known.record.rig.name
+        hard = (rig.startswith("cwru") and not record.grade.startswith("Y")) or (rig, known.part) == ("adi", "ball")
+        group, part = (SOUND, None) if known.part == HEALTHY else (HARD if hard else rig, known.part)
+        name, nearest = f"{rig} {record.name} {known.sensor or ''}", known.sensor == record.sensor or rig == "ims"
+        yield Case(rig, group, name, recording.samples, recording.rate, known.rpm, known.orders, part, nearest)
+    for path in sorted((data_folder() / "mfpt").glob("*RaceFault*.mat")):
+        recording, orders = read_recording(path), FaultOrders.from_name("MFPT")
+        yield Case(
+            "mfpt", "mfpt", path.stem, recording.samples, recording.rate, MFPT_RPM, orders, path.name[:5].lower()
+        )
+
+
+def off_speed(case: Case, *factors: float) -> list[Case]:
+    return [replace(case, rpm=case.rpm and case.rpm * factor) for factor in factors]
+
+
+def noisy(case: Case) -> list[Case]:
+    noise = np.random.default_rng(len(case.samples)).normal(0, case.samples.std(), len(case.samples))
+    return [replace(case, samples=case.samples + noise)]
+
+
+def pieces(case: Case, *, turns: int) -> list[Case]:
+    """The first and the last so many turns."""
+    length = round(turns * 60 / (case.rpm or 0) * case.rate)
+    ends = [case.samples[:length], case.samples[-length:]][: len(case.samples) // length]
+    return [replace(case, samples=samples) for samples in ends]
+
+
+def slowly_sampled(case: Case) -> list[Case]:
+    factor = int(case.rate // 5000)
+    return [replace(case, samples=resample_poly(case.samples, 1, factor, padtype="mean"), rate=case.rate / factor)]
+
+
+def knocked(case: Case) -> list[Case]:
+    samples, middle = case.samples.copy(), len(case.samples) // 2
+    samples[middle : middle + 50] += 100 * samples.std() * np.cos(2 * np.arange(50)) * np.exp(-np.arange(50) / 10)
+    return [replace(case, samples=samples)]
+
+
+CONDITIONS: dict[str, Callable[[Case], list[Case]]] = {
+    "Whole recordings": lambda case: [case],
+    "Speed stated 6 % low and high": lambda case: off_speed(case, 0.94, 1.06),
+    "Speed stated 8 % low and high": lambda case: off_speed(case, 0.92, 1.08),
+    "Speed stated 20 % low and high": lambda case: off_speed(case, 0.8, 1.2),
+    "No speed": lambda case: [replace(case, rpm=None)],
+    "White noise at 0 dB": noisy,
+    "20 turns": partial(pieces, turns=20),
+    "Sampled at 5 to 7 kHz": slowly_sampled,
+    "One knock of 100 × RMS": knocked,
+}
 
 
 def outcome(named: str | None, part: str | None) -> str:
     return "silent" if named is None else "right" if named == part else "wrong"
 
 
-def judged(case: Case, samples: Floats, *, speed: float = 1.0) -> str:
-    evidence = locate_fault(samples, rate=case.recording.rate, rpm=case.rpm * speed, orders=case.bearing)
-    return outcome(evidence.location, case.part)
-
-
-def show(title: str, tallies: dict[str, Counter[str]]) -> None:
-    print(f"\n{title}")
-    for group, tally in sorted(tallies.items()):
-        print(f"  {group:48}" + "".join(f"{tally[kind]:5} {kind}" for kind in ("right", "silent", "wrong")))
+def show(title: str, rows: dict[str, dict[str, Counter[str]]], kinds: tuple[str, ...]) -> None:
+    groups = sorted({group for row in rows.values() for group in row}, key=lambda group: (group[0].isupper(), group))
+    print(f"\n{title}: {' / '.join(kinds)}\n\n| | {' | '.join(groups)} |\n{'|---' * (len(groups) + 1)}|")
+    for name, row in rows.items():
+        cells = (" / ".join(str(row[group][kind]) for kind in kinds) if group in row else "" for group in groups)
+        print(f"| {name} | {' | '.join(cells)} |")
 
 
 def real_recordings() -> None:
-    rng = np.random.default_rng(0)
-    tables: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    named, impacts, speeds = (defaultdict[str, dict[str, Counter[str]]](lambda: defaultdict(Counter)) for _ in range(3))
     for case in real_cases():
-        recording, samples = case.recording, case.recording.samples
-        whole = judged(case, samples)
-        if case.group == CLEAR and whole != "right":
-            print(f"{recording.name}: {whole}")
-        results = {
-            "Whole recordings": [whole],
-            "Speed stated 2 % low": [judged(case, samples, speed=0.98)],
-            "Speed stated 2 % high": [judged(case, samples, speed=1.02)],
-            "White noise at 0 dB": [judged(case, samples + rng.normal(0, samples.std(), len(samples)))],
-        }
-        for seconds in (3, 1):
-            if recording.seconds >= seconds:
-                stretches = recording.windows(round(seconds * recording.rate))
-                results[f"Stretches of {seconds} s"] = [judged(case, stretch) for stretch in stretches]
-        for title, outcomes in results.items():
-            tables[title][case.group].update(outcomes)
-    for sensor in ("FE", "BA"):
-        for case in real_cases(sensor):
-            if case.bearing == "6205":
-                samples = case.recording.samples
-                tables[f"CWRU, {CWRU.sensors[sensor].title} sensor"][case.group][judged(case, samples)] += 1
-                sound = Case(CWRU.sensors[sensor].title, case.recording, case.rpm, "6203", None)
-                tables["CWRU, asked about the sound fan-end bearing"][sound.group][judged(sound, samples)] += 1
-    for title, tallies in tables.items():
-        show(title, tallies)
+        trials = {title: change(case) for title, change in CONDITIONS.items()} if case.nearest else {}
+        if case.nearest:
+            trials["No bearing"] = [replace(case, orders=None)]
+            trials["Neither"] = [replace(case, rpm=None, orders=None)]
+        else:
+            trials["Other sensors and axes"] = off_speed(case, 1)
+            trials["The same, 8 % low and high"] = off_speed(case, 0.92, 1.08)
+        for title, versions in trials.items():
+            for version in versions:
+                found = locate_fault(version.samples, rate=version.rate, rpm=version.rpm, orders=version.orders)
+                result = outcome(found.location, case.part)
+                if result == "wrong" or (found.impacts and not case.part):
+                    print(f"{case.name}, {title}: {found.summary}")
+                if version.orders:
+                    named[title][case.group][result] += 1
+                impacts[title][case.group]["reported" if found.impacts else "not"] += 1
+                if not version.rpm and case.rpm:
+                    close = found.rpm and abs(found.rpm / case.rpm - 1) < 0.03
+                    speeds[title][case.group]["right" if close else "wrong" if found.rpm else "none"] += 1
+    show("The part", named, ("right", "silent", "wrong"))
+    show("Impacts", impacts, ("reported", "not"))
+    show("The estimated speed, to 3 %", speeds, ("right", "none", "wrong"))
 
 
 def random_machine(seed: int) -> Machine:
@@ -109,21 +144,24 @@ def random_machine(seed: int) -> Machine:
 
 
 def simulated_machines() -> None:
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    rows: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for seed in range(MACHINES):
         machine = random_machine(seed)
         rng, part = machine.rng, PARTS[seed % len(PARTS)]
         fault = machine.fault(part, jitter=rng.uniform(0, 0.02), slip=rng.uniform(-0.01, 0.01))
-        sounds = list(machine.harmless().values())
-        signals = [(part, fault + machine.white())]
-        signals += [(None, sounds[rng.integers(len(sounds))]() + rng.uniform(0, 1) * machine.white()) for _ in range(3)]
-        for truth, signal in signals:
-            signal += rng.choice([0, 0.3]) * machine.unbalance()
-            rpm = machine.rpm * rng.uniform(0.98, 1.02)
-            named = locate_fault(signal, rate=machine.rate, rpm=rpm, orders=machine.bearing).location
-            group = "Faults at 0 dB" if truth else "Noise, tones, shaft rhythms, gears, mains"
-            tallies[group][outcome(named, truth)] += 1
-    show("Simulated: random bearings, 300 to 5,000 rpm, 30 to 250 turns, speed up to 2 % off", tallies)
+        signals = [("Faults at 0 dB", part, fault + machine.white())]
+        harmless = list(machine.harmless().items())
+        for kind, make in (harmless[(3 * seed + step) % len(harmless)] for step in range(3)):
+            group = kind.capitalize() if kind == "several knocks a turn" else "Everything else without a fault"
+            signals.append((group, None, make() + rng.uniform(0, 1) * machine.white()))
+        for group, truth, signal in signals:
+            unbalance, rpm = rng.choice([0, 0.3]), machine.rpm * rng.uniform(0.94, 1.06)
+            found = locate_fault(
+                signal + unbalance * machine.unbalance(), rate=machine.rate, rpm=rpm, orders=machine.bearing
+            )
+            rows[group]["Shaft line" if unbalance else "No shaft line"][outcome(found.location, truth)] += 1
+    title = "Simulated: random bearings, 300 to 5,000 rpm, 30 to 250 turns, speed up to 6 % off"
+    show(title, rows, ("right", "silent", "wrong"))
 
 
 def rhythm_on_unseen_bearings() -> None:
