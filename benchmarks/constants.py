@@ -54,7 +54,7 @@ REMOVED = {
 # How much each kind of question counts: about how often a user meets it.
 SHARES = {"other conditions": 1, "unseen bearing": 0.5, "one bearing per part": 0.5}
 RARE, WITHOUT_SPEED, CLASS_SHARE, WINDOW_SHARE = 0.2, 0.5, 0.4, 0.5
-CAUTION = 2
+CAUTION = 0.5
 LAPSE = 0.005  # so that one hopeless recording cannot decide
 
 

@@ -95,6 +95,7 @@ def _knowledge_bases(table):
             home[(own & healthy)[::-1].idxmax()] = True
         yield "other conditions", own & ~home, home
         yield "another rig", table.role == "foreign", home
+        yield "rotor fault", table.role == "rotor", home
         yield "noise", table.role == "noise", home
         for size in table["size"][own & ~healthy].unique():
             sized = table["size"] == size
@@ -113,7 +114,11 @@ def recording_episodes(rig, others):
         foreign, described = _recordings(other)
         recordings = recordings + [recording.at_rate(rate) for recording in foreign[::2]]
         tables.append(described[::2].assign(role="foreign", label=None))
-    recordings = [*recordings, *_noises(rate)]
+    rotor_faults = [
+        r for r in BUILTIN[rig].records.values() if r.present and r.part == "healthy" and r.label != "Healthy"
+    ]
+    recordings = [*recordings, *(record.read() for record in rotor_faults), *_noises(rate)]
+    tables.append(pd.DataFrame({"role": ["rotor"] * len(rotor_faults), "part": "healthy", "label": "Healthy"}))
     table = pd.concat([*tables, pd.DataFrame({"role": ["noise"] * 6, "part": "none"})], ignore_index=True)
     labels, parts, found = table.label.to_numpy(), table.part.to_numpy(str), {}
     for use_speed in (True, False):
@@ -121,7 +126,7 @@ def recording_episodes(rig, others):
         signatures, kinds = Signatures.of(np.array(rows)), {}
         for kind, asked, known in _knowledge_bases(table):
             kinds.setdefault(kind, []).extend((query, np.flatnonzero(known)) for query in np.flatnonzero(asked))
-        for kind, pairs in kinds.items():
+        for kind, pairs in filter(lambda item: item[1], kinds.items()):
             asked, known = (np.array(each) for each in zip(*pairs, strict=True))
             same_class = labels[known] == labels[asked, None]
             shots = signatures[: len(tables[0])]

@@ -14,9 +14,10 @@ from bearing_core.diagnosis.locate import FaultEvidence
 DAMAGED, NO_DAMAGE, CANNOT_TELL = "Damaged, part unclear", "No sign of damage", "Cannot tell"
 # The least probabilities at which a part is named, and a class that also says a size. They state what a wrong answer
 # costs against none, and are not fitted.
-PART_PROBABILITY, CLASS_PROBABILITY = 0.7, 0.85
+PART_PROBABILITY, CLASS_PROBABILITY = 0.75, 0.9
+LIKELY = 0.85
 SILENCE = "A weak fault or a stopped machine would look the same."
-SURENESS = {0.97: "almost certain", CLASS_PROBABILITY: "likely", 0.0: "more likely than not"}
+SURENESS = {0.97: "very likely", LIKELY: "likely", 0.0: "more likely than not"}
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def from_probabilities(classes: Sequence[str], faults: Floats, bearings: Floats,
         return naming(classes, None, part, reason, chances[part])
 
     damage = sum(chance for kind, chance in chances.items() if kind != HEALTHY and (kind or HEALTHY in chances))
-    if damage >= CLASS_PROBABILITY:
+    if damage >= LIKELY:
         reason = f"It is more like the damaged shots than like a sound bearing, and closest to {label}."
         return Answer(DAMAGED, reason, damaged=True, probability=damage)
     if faults.sum() < 0.5:
@@ -85,12 +86,12 @@ def with_envelope(matched: Answer | None, evidence: FaultEvidence, *, impacts_ar
     An envelope that shows nothing changes nothing: a weak fault and a stopped machine show nothing too.
     """
     if part := evidence.location:
-        located = naming((), None, part, _sentence(evidence.summary.partition(": ")[2]), CLASS_PROBABILITY)
+        located = naming((), None, part, _sentence(evidence.summary.partition(": ")[2]), LIKELY)
         if not matched or not (matched.label or matched.part):
             return located
         if matched.part == part or (matched.part is None and matched.damaged):
             reason = f"{matched.reason} The envelope points to the {PART_TITLES[part].lower()} by itself."
-            chance = matched.probability and max(matched.probability, 0 if matched.label else CLASS_PROBABILITY)
+            chance = matched.probability and max(matched.probability, 0 if matched.label else LIKELY)
             return replace(matched, part=part, damaged=True, reason=reason, probability=chance)
         if matched.part is None:
             return replace(located, headline=matched.headline, label=matched.label, probability=matched.probability)

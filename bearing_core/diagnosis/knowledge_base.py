@@ -114,7 +114,7 @@ class KnowledgeBase:
     @property
     def nbytes(self) -> int:
         """The memory that its samples take."""
-        return sum(array.nbytes for array in (*(shot.samples for shot in self.shots), *stretches_of(self.shots)))
+        return sum(shot.samples.nbytes for shot in self.shots) + sum(each.nbytes for each in stretches_of(self.shots))
 
     @cached_property
     def _judge(self) -> Judge:

@@ -77,7 +77,7 @@ def signature_rows(rows: NDArray[np.floating], *, rate: float, rpm: float | None
 
     power = in_blocks(powers, rows)
     if pooled:
-        power = power.mean(axis=0, keepdims=True) * (len(power) / max(1, np.count_nonzero(np.ptp(rows, axis=1))))
+        power = power.mean(axis=0, keepdims=True) * (len(power) / max(1, int(np.count_nonzero(np.ptp(rows, axis=1)))))
     spectra, impulses, envelopes = np.split(power, [2 * bands, 2 * bands + IMPULSE_BANDS], axis=1)
     patterns = _patterns(envelopes, turns=turns, band_bins=band_bins)
     impulses = np.log(np.maximum(impulses, 0) + FAINT_IMPULSES)
@@ -86,7 +86,12 @@ def signature_rows(rows: NDArray[np.floating], *, rate: float, rpm: float | None
 
 
 def recording_signature(
-    samples: Floats, *, rate: float, rpm: float | None, bands: int = USUAL_BANDS, turns: float = SEGMENT_TURNS
+    samples: NDArray[np.floating],
+    *,
+    rate: float,
+    rpm: float | None,
+    bands: int = USUAL_BANDS,
+    turns: float = SEGMENT_TURNS,
 ) -> Floats:
     """One row for a whole recording, from its segments of so many `turns`."""
     length = max(round(turns * rate * 60 / (rpm or ASSUMED_RPM)), SAMPLES_PER_BAND * bands)

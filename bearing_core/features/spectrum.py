@@ -9,8 +9,8 @@ from bearing_core.arrays import Floats
 
 Singles = NDArray[np.float32]
 
-USUAL_BANDS = 128
-FINE_WINDOW = 4096  # samples, from which a window has enough frames for twice as many bands
+USUAL_BANDS, FINE_BANDS = 128, 192
+FINE_WINDOW = 4096  # samples, from which a window has enough frames for more bands
 SAMPLES_PER_BAND = 8  # at the least, so that a short window gets fewer bands instead of wilder ones
 OVERLAP = 3  # frames that share each sample
 DEEPEST = 1e-12  # 120 dB below the mean band, where single precision ends
@@ -18,12 +18,10 @@ MOST_LIFT = 1e3  # a frame 30 dB below the others is a dropout, not a gap betwee
 
 
 def band_count(length: int) -> int:
-    """How many bands a window of `length` samples gets: a power of two, for a quick transform."""
-    return (
-        2 * USUAL_BANDS
-        if length >= FINE_WINDOW
-        else min(USUAL_BANDS, 1 << (length // SAMPLES_PER_BAND).bit_length() - 1)
-    )
+    """How many bands a window of `length` samples gets."""
+    if length >= FINE_WINDOW:
+        return FINE_BANDS
+    return min(USUAL_BANDS, 1 << (length // SAMPLES_PER_BAND).bit_length() - 1)
 
 
 def band_centres(bands: int, rate: float) -> Floats:
@@ -48,5 +46,5 @@ def band_spectra(rows: Singles, bands: int) -> Singles:
     loudness = np.exp(np.log(power).mean(axis=2))
     lift = 1 / (loudness / loudness.mean(axis=1, keepdims=True) + 1 / MOST_LIFT)
     spectra = np.stack([lift, np.ones_like(lift)], axis=1) @ power
-    spectra *= rows.any(axis=1)[:, None, None] / spectra.mean(axis=2, keepdims=True)
+    spectra *= rows[:, None].any(axis=2, keepdims=True) / spectra.mean(axis=2, keepdims=True)
     return spectra.reshape(len(rows), -1) + np.float32(DEEPEST)

@@ -34,8 +34,8 @@ def why_figure(why: Explanation, colours: Mapping[Any, str] | None = None) -> go
         _spectrum(why.hertz, why.query, "This signal", own, width=3.5),
         _pattern(across, why.pattern, colour=own, width=3.5),
     ]
-    for place, role, look in zip(why.ranking, ("", " (runner-up)"), ({}, {"dash": "dot", "width": 1}), strict=False):
-        look = {"colour": colour_of[place], "width": 1.8, **look}
+    for place, (role, width, dash) in zip(why.ranking, (("", 1.8, "solid"), (" (runner-up)", 1, "dot")), strict=False):
+        look: dict[str, Any] = {"colour": colour_of[place], "width": width, "dash": dash}
         traces.append(_spectrum(why.hertz, why.adapted[place], plain(why.classes[place]) + role, **look))
         traces.append(_pattern(across, why.patterns[place], **look))
     rate = "Impacts per turn of the shaft" if why.has_speed else "Impacts per second (Hz)"

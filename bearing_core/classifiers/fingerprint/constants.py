@@ -16,10 +16,10 @@ class Constants:
     order_emphasis: float = 1.0  # low orders are mostly the shaft's own, so higher ones weigh more
     faint_pattern: float = 0.17  # the size below which a pattern counts as empty
     empty_similarity: float = 0.6  # of two empty patterns
-    similarity_without_speed: float = 0.65  # the most that counts, since any impacts can then be stretched to fit
+    similarity_without_speed: float = 0.7  # the most that counts, since any impacts can then be stretched to fit
     pattern_weight: float = 3.0
     # From losses to probabilities
     sharpness: float = 5.0
-    unknown_similarity: float = 0.55  # that is credited to "none of these classes"
-    unrelated_misfit: float = 16.0  # dB², usual between two bearings on one rig
-    same_bearing_lead: float = 0.4  # at which the same bearing is as likely as another with the same fault
+    unknown_similarity: float = 0.54  # that is credited to "none of these classes"
+    unrelated_misfit: float = 15.0  # dB², usual between two bearings on one rig
+    same_bearing_lead: float = 0.45  # at which the same bearing is as likely as another with the same fault
