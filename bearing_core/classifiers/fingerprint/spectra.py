@@ -81,7 +81,7 @@ def fit_spectra(queries: NoisyVersions, stored: NoisyVersions) -> SpectralFit:
     """Noise cannot be taken out of a spectrum, so it is added to whichever of each pair that helps more."""
     forward, onto_stored = stored.best_for(queries.curves[:, 0])
     backward, onto_query = queries.best_for(stored.curves[:, 0])
-    cleaner = backward.T < forward
+    cleaner = forward > backward.T
     query = np.arange(len(forward))[:, None], onto_query.T * cleaner
     signature = np.arange(forward.shape[1]), onto_stored * ~cleaner
     # Cauchy's loss, so that one stray line cannot decide.
