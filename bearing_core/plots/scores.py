@@ -78,23 +78,6 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
     )
 
 
-def classes_figure(comparison: Comparison, shots: int, titles: Mapping[Method, str]) -> go.Figure:
-    """Each method's accuracy on each class."""
-    classes = [plain(name) for name in comparison.experiment.split.classes]
-    bars = [
-        {
-            "type": "bar",
-            "name": plain(titles[method]),
-            "x": classes,
-            "y": comparison.class_accuracy(method, shots),
-            "marker": {"color": colour},
-            "hovertemplate": "%{y:.1f} %",
-        }
-        for method, colour in method_colours(comparison.methods).items()
-    ]
-    return figure(bars, y=ACCURACY, xaxis={"type": "category"}, yaxis={"range": [0, 100]}, height=330, showlegend=True)
-
-
 def luck_figure(accuracies: Floats, colour: str = ACCENT) -> go.Figure:
     bars = {"type": "histogram", "x": accuracies, "nbinsx": 24, "marker": {"color": colour}}
     return figure(
