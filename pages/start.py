@@ -3,7 +3,6 @@
 import streamlit as st
 
 from pages.common.frame import open_lab, open_page
-from pages.common.glossary import WORDS, classifier_words, listed
 from pages.views.few_shot.lessons import lesson_link
 from pages.views.start.bearing import turning_bearing
 from pages.views.start.playground import teach
@@ -25,14 +24,15 @@ with second:
     teach(lab)
 with third_heading:
     st.subheader("3\\. Test it", anchor=False)
-    st.markdown("Now with every class, and shots drawn at random. How good a score looks depends on the test.")
+    st.markdown(
+        "Those classes were picked to make a clear picture. Now take every class, draw the shots at random, "
+        "and see how much the score depends on the test."
+    )
 
 scores = st.container()
 with st.container(horizontal=True):
     lesson_link(lab, "Too good to be true? Take a lesson", ("bearing", "noise"))
     st.page_link("pages/compare.py", label="Compare the classifiers", icon=":material/leaderboard:")
     st.page_link("pages/diagnose.py", label="Diagnose your own recordings", icon=":material/upload_file:")
-with st.expander("Words used here"):
-    st.markdown(listed(WORDS | classifier_words()))
 with scores:
     easy_and_hard(lab)

@@ -20,6 +20,7 @@ from bearing_core.models import Method
 CLASSES, MOST_CANDIDATES, MOST_WINDOWS, MOST_RECORDINGS = 3, 12, 50, 3
 COLUMNS, ROWS, MARGIN = 180, 110, 0.07
 DIFFERENT = 1.5  # a ratio between classes that shows in the picture
+CLEAR, RUINED = 0.9, 0.6  # an accuracy, and a class's loss, beyond which more makes no better picture
 _FEATURES = [STATISTICS.index("Log RMS"), STATISTICS.index("Log kurtosis")]
 
 
@@ -121,7 +122,11 @@ def _worth_showing(home: Windows) -> tuple[int, bool, float]:
     """Different parts that differ in both features, which typical shots tell apart and an odd shot does not."""
     typical, _, accuracy, loss = _first_shots(home)
     both_differ = np.ptp(home.points[typical], axis=0).min() > np.log10(DIFFERENT)
-    return len({source.part for source in home.sources}), bool(both_differ), CLASSES * accuracy + loss
+    return (
+        len({source.part for source in home.sources}),
+        bool(both_differ),
+        min(accuracy, CLEAR) + min(loss, RUINED) / CLASSES,
+    )
 
 
 def _same_speed(ours: Source, theirs: Source) -> bool:
@@ -138,7 +143,7 @@ def _other_load(ours: Source, theirs: Source) -> bool:
 
 
 def _other_bearing(ours: Source, theirs: Source) -> bool:
-    held = ours.load == theirs.load and _same_speed(ours, theirs)
+    held = (ours.part, ours.load) == (theirs.part, theirs.load) and _same_speed(ours, theirs)
     return held and len({ours.specimen, theirs.specimen} - {None}) == 2
 
 
@@ -148,11 +153,7 @@ _CONDITIONS: Changes = (
     ("Another speed", lambda ours, theirs: _same_bearing(ours, theirs) and not _same_speed(ours, theirs)),
     ("Another recording", lambda ours, theirs: _same_bearing(ours, theirs) and ours != theirs),
 )
-# The very same fault on another bearing if the rig has that, or else another fault of the same part.
-_BEARINGS: Changes = (
-    ("Another bearing", lambda ours, theirs: _other_bearing(ours, theirs) and ours.label == theirs.label),
-    ("Another bearing", lambda ours, theirs: _other_bearing(ours, theirs) and ours.part == theirs.part),
-)
+_BEARINGS: Changes = (("Another bearing", _other_bearing),)
 
 
 def _harder(dataset: Dataset, homes: Sequence[Source], changes: Changes) -> Windows | None:

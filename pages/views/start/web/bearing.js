@@ -23,7 +23,6 @@ function drawBearing(svg, scene, state) {
   const shaft = add(svg, "g", { class: "turning" });
   add(shaft, "circle", { class: "steel", r: inner });
   add(shaft, "circle", { class: "shaft", r: BORE });
-  add(shaft, "rect", { class: "steel", x: -6, y: BORE - 9, width: 12, height: 9 });
   curved(shaft, "inner-name", (inner + BORE) / 2 - 4, "inner race, turning");
   add(svg, "text", { y: -12 }, "load");
   add(svg, "path", { class: "load", d: "M0 -2V28m-7 -8l7 8l7 -8" });
