@@ -1,12 +1,16 @@
 import os
+import re
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
 
 from bearing_core import compare, load_dataset
 from bearing_core.evaluation.lessons.reading import LESSONS_VARIABLE
+from pages.common.controls import GAINS
 from pages.common.lessons import BUILT_IN, lesson_named, offered_lessons
-from tests.support.pages import opened, problems
+from tests.support.browser import errors_on, serving, settle, visit, visitor
+from tests.support.pages import ROOT, opened, problems
 
 QUICK = {"dataset": "simulated", "draws": 2, "methods": "box:agra"}
 # What each built-in lesson asks about.
@@ -103,3 +107,51 @@ def test_a_mistake_made_while_serving_costs_only_that_lesson(own):
     assert "line 3" in message and own.parent.name not in message.replace("\\", "")
     listed = opened("few-shot", **QUICK, study="Lessons")
     assert "line 3" in listed.warning[0].value and listed.button(key="lesson-shots")
+
+
+def test_a_lecturer_turns_an_experiment_into_a_lesson_and_serves_it(no_recordings, browser, tmp_path):
+    (folder := tmp_path / "lessons").mkdir()
+    with serving(no_recordings) as server:
+        lecturer = visitor(browser)
+        visit(lecturer, f"{server.url}compare?features=rms&classifiers=svm,gra&shots=2&draws=3&seed=9&gain=1.2")
+        lecturer.get_by_text("Take it away").click()
+        with lecturer.expect_download() as download:
+            lecturer.get_by_role("button", name="Download as a lesson").click()
+        text = Path(download.value.path()).read_text("utf-8")
+    typed = "<img src=x> **1 < 2** $x$ :smile: [a](b) www.example.invalid"
+    for old in ("My lesson", "What does", "Going from", "label: Loudness (RMS) + SVM"):
+        assert old in text
+        text = text.replace(old, f"{old} {typed}", 1)
+    (folder / "week 3.txt").write_text(text, "utf-8")
+
+    with serving(no_recordings, "--lessons", folder) as server:
+        student = visitor(browser)
+        visit(student, f"{server.url}few-shot?lesson=week-3")
+        assert {("seed", "9"), ("gain", "1.2,1.2"), ("shots", "2")} <= set(parse_qsl(student.url.partition("?")[2]))
+        student.get_by_role("button", name="Show the answer").click()
+        student.get_by_text("Going from").wait_for()
+        settle(student)
+        main = student.get_by_test_id("stMain")
+        answer = compare(load_dataset("simulated"), methods="rms:gra", shots=2, draws=3, seed=9, gain=1.2)
+        assert main.get_by_test_id("stMetricValue").last.inner_text() == f"{answer.accuracy('rms:gra', 2):.1f} %"
+        assert main.inner_text().replace("\u2060", "").count(typed) >= 4
+        assert not main.locator('img, .katex, a[href*="example"], a[href="b"]').count() and not errors_on(student)
+
+        student.get_by_role("button", name="Predict again").click()
+        student.get_by_role("button", name="Show the answer").wait_for()
+        settle(student)
+        assert "Going from" not in main.inner_text() and not main.get_by_test_id("stMetricValue").count()
+
+
+def test_the_gain_slider_can_find_the_gain_that_costs_ten_points(real_data):
+    def accuracy(gain):
+        return compare(load_dataset("cwru"), methods="box:agra", shots=1, gain=gain).accuracy("box:agra", 1)
+
+    losses = (accuracy(1) - accuracy(gain) for gain in GAINS if gain > 1)
+    assert next(loss for loss in losses if loss >= 10) < 13
+
+
+def test_the_manuals_lesson_runs(own):
+    (text,) = re.findall(r"```text\n(.*?)```", (ROOT / "docs/teaching.md").read_text("utf-8"), re.DOTALL)
+    own.write_text(text, "utf-8")
+    assert len(press(opened("few-shot", **QUICK, lesson="mine"), "Show the answer").metric) == 2

@@ -63,8 +63,9 @@ def chromium():
 
 
 def visitor(browser, **options):
-    """A page in a browser context of its own, as a new visitor has."""
-    page = browser.new_context(**{"viewport": {"width": 1366, "height": 900}, **options}).new_page()
+    """A page in a browser context of its own, as a new visitor has. Start's drawing stands still, to spare the CPU."""
+    usual = {"viewport": {"width": 1366, "height": 900}, "reduced_motion": "reduce"}
+    page = browser.new_context(**usual | options).new_page()
     page.set_default_timeout(120_000)
     return page
 

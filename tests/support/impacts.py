@@ -103,3 +103,7 @@ class Machine:
 
 def unit(signal):
     return signal / signal.std()
+
+
+# Impacts per turn of the shaft, as the CWRU Bearing Data Center lists them for its 6205.
+PUBLISHED_6205 = {"outer": 3.5848, "inner": 5.4152, "ball": 4.7135}

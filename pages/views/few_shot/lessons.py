@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from html import escape
 from typing import Any
 from urllib.parse import urlencode
@@ -16,11 +15,12 @@ from bearing_core.errors import InputError
 from bearing_core.evaluation.lessons.lesson import Lesson, pieces
 from bearing_core.evaluation.lessons.reading import DATA_KEYS
 from pages.common import state
-from pages.common.frame import Lab, open_lab
+from pages.common.data import dataset_for
+from pages.common.frame import Lab
 from pages.common.lessons import lesson_named, offered_lessons
 from pages.common.settings import OWN, Settings
 from pages.common.text import as_typed
-from pages.views.few_shot.studies import STUDIES, Study
+from pages.views.few_shot.studies import STUDIES, Accuracies, Study
 
 SET_BY_LESSONS = ("lesson", "features", "classifier", "test", "ways", "noise", "snr", "gain", "disturb")
 
@@ -66,12 +66,12 @@ def _leave() -> None:
 
 def lesson_link(lab: Lab, label: str, preferred: Sequence[str]) -> None:
     """A link to the first lesson that can run on these data, or else to the list."""
-    address = replace(lab.settings, lesson=None).address() | {"study": "Lessons"}
+    address = lab.settings.with_changes(lesson=None).address() | {"study": "Lessons"}
     for name in dict.fromkeys([*preferred, *offered_lessons()]):
         with suppress(InputError):
             this = lesson_named(name)
-            if not this.options:
-                STUDIES[this.kind](this, lab)
+            if this.bars and not this.options:
+                Accuracies(this, lab)
                 address = lesson_settings(lab.settings, name).address()
                 break
     st.page_link("pages/few-shot.py", label=label, icon=":material/school:", query_params=address)
@@ -110,22 +110,20 @@ def lesson() -> None:
         st.session_state["refused"] = refused
         st.rerun()
 
-    heading = _heading(name, this)
-    lab = open_lab("draws")
-    with heading.popover("Share with a class", icon=":material/link:"):
-        _share(lab, name, this)
-    if not _as_written(lab.settings, name):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(":orange[This lesson was written for other data or draws, so its words may not fit.]")
-            st.button("Go back to its settings", on_click=_open, args=(name,))
+    heading, notice = _heading(name, this), st.container(horizontal=True, vertical_alignment="center")
     try:
-        study = STUDIES[this.kind](this, lab)
+        study = STUDIES[this.kind](this)
     except InputError as reason:
         st.info(f"This lesson cannot run on these recordings. {as_typed(reason)}")
-        if (simulated := lab.settings.with_dataset("simulated")) != lab.settings:
+        if (simulated := state.current().with_dataset("simulated")) != state.current():
             st.button("Use the simulated rig instead", on_click=state.adopt, args=(simulated,))
         return
-    _teach(lab, name, this, study)
+    with heading.popover("Share with a class", icon=":material/link:"):
+        _share(name, this)
+    if not _as_written(state.current(), name):
+        notice.markdown(":orange[This lesson was written for other data or draws, so its words may not fit.]")
+        notice.button("Go back to its settings", on_click=_open, args=(name,))
+    _teach(name, this, study)
 
 
 def _heading(name: str, this: Lesson) -> DeltaGenerator:
@@ -145,9 +143,9 @@ def _as_written(settings: Settings, name: str) -> bool:
     return all(getattr(settings, key) == getattr(written, key) for key in DATA_KEYS)
 
 
-def _teach(lab: Lab, name: str, this: Lesson, study: Study) -> None:
+def _teach(name: str, this: Lesson, study: Study) -> None:
     predictions = st.session_state.setdefault("predictions", {})
-    key = name, this.source, lab.dataset.key
+    key = name, this.source, study.key
     guess, (largest, unit) = predictions.get(key), study.scale
     # Until there is a prediction, the answer is not even computed.
     explained = [] if guess is None else [this.answer, *(quoted for _, quoted in pieces(this.explanation) if quoted)]
@@ -176,7 +174,7 @@ def _teach(lab: Lab, name: str, this: Lesson, study: Study) -> None:
         study.chart()
     words.html(_html(this.explanation, numbers))
     words.button("Predict again", icon=":material/replay:", on_click=predictions.pop, args=(key, None))
-    study.follow_up(_with_question(lab.settings, name).address())
+    study.follow_up(_with_question(state.current(), name).address())
 
 
 def _html(text: str, numbers: Mapping[str, str]) -> str:
@@ -189,10 +187,11 @@ def _html(text: str, numbers: Mapping[str, str]) -> str:
     )
 
 
-def _share(lab: Lab, name: str, this: Lesson) -> None:
-    now = lab.settings
+def _share(name: str, this: Lesson) -> None:
+    now, classes = state.current(), None
     # The classes are spelled out if some are not downloaded, or a later download would change the numbers.
-    classes = lab.dataset.classes if now.dataset in BUILTIN and "classes" in lab.dataset.options else None
+    if this.bars and now.dataset in BUILTIN and "classes" in (dataset := dataset_for(now)).options:
+        classes = dataset.classes
     pinned = lesson_settings(Settings(**{key: getattr(now, key) for key in DATA_KEYS} | {"classes": classes}), name)
     if pinned.dataset == OWN:
         st.markdown("Your uploads are yours alone, so a link cannot show them. Choose another data set to share.")

@@ -1,6 +1,6 @@
 """What a lesson computes and draws, for each kind of lesson."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Protocol
 
 import streamlit as st
@@ -9,13 +9,17 @@ from bearing_core.evaluation.lessons.lesson import ACCURACY, Lesson, accuracy_in
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.plots.scores import bars_figure, luck_figure, method_colours
 from bearing_core.plots.style import plain
-from pages.common.frame import Lab
+from pages.common.frame import Lab, open_lab
 from pages.common.takeaway import take_away
 from pages.common.work import fill_in
 
 
 class Study(Protocol):
-    """Making one is cheap, and raises an `InputError` if the lesson cannot run on these data."""
+    """Making one says which data it uses, and raises an `InputError` if the lesson cannot run on them."""
+
+    @property
+    def key(self) -> Hashable:
+        """Its data. With others, the question is asked afresh."""
 
     @property
     def scale(self) -> tuple[int, str]:
@@ -37,7 +41,7 @@ class Accuracies:
     scale = 100, "%"
 
     def __init__(self, lesson: Lesson, lab: Lab) -> None:
-        self.lesson, self.lab, self.simulated = lesson, lab, lab.dataset.simulated
+        self.lesson, self.lab, self.key, self.simulated = lesson, lab, lab.dataset.key, lab.dataset.simulated
         self.experiments = {name: bar.experiment(lab.dataset, lab.settings.seed) for name, bar in lesson.bars.items()}
         self.results: dict[str, Comparison] = {}
 
@@ -73,4 +77,6 @@ class Accuracies:
         take_away(self.lab, list(self.results.values()), "lesson")
 
 
-STUDIES: dict[str, Callable[[Lesson, Lab], Study]] = {ACCURACY: Accuracies}
+STUDIES: dict[str, Callable[[Lesson], Study]] = {
+    ACCURACY: lambda lesson: Accuracies(lesson, open_lab("draws")),
+}
