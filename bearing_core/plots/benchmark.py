@@ -4,6 +4,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader
@@ -58,6 +59,15 @@ class _Grid:
         return self.bars.drop_duplicates(["left", "row"])
 
 
+def _strokes(ends: list[tuple[float, float, float, float]], name: str, dash: str) -> dict[str, Any]:
+    """Separate lines, each given as x0, x1, y0, y1, in one trace."""
+    x, y = (
+        np.pad(each, [(0, 0), (0, 1)], constant_values=np.nan).ravel()
+        for each in np.hsplit(np.reshape(np.array(ends, float), (-1, 4)), 2)
+    )
+    return line(x, y, name, "#596273", width=1.5, dash=dash, hoverinfo="skip")
+
+
 def benchmark_figure(result: "Benchmark", height: int = 400) -> go.Figure:
     """Each bar is a mean over draws, its thin line their 5–95 % range, and the dotted line is chance."""
     grid, margin = _Grid.of(result), (1 - FILLED) / 2
@@ -82,19 +92,9 @@ def benchmark_figure(result: "Benchmark", height: int = 400) -> go.Figure:
             }
         )
     bars, panels = list(grid.bars.itertuples()), list(grid.panels.itertuples())
-    ranges = [point for b in bars for point in ((b.left + b.low, b.y), (b.left + b.high, b.y), (None, None))]
-    chance = [
-        point
-        for p in panels
-        for point in (
-            (p.left + p.chance, p.row + margin / 2),
-            (p.left + p.chance, p.row + 1 - margin / 2),
-            (None, None),
-        )
-    ]
-    if bars:
-        traces.append(line(*zip(*ranges, strict=True), "5–95 % of draws", "#596273", width=1.5, hoverinfo="skip"))
-        traces.append(line(*zip(*chance, strict=True), "Chance", "#596273", width=1.5, dash="dot", hoverinfo="skip"))
+    ranges = [(b.left + b.low, b.left + b.high, b.y, b.y) for b in bars]
+    chance = [(p.left + p.chance, p.left + p.chance, p.row + margin / 2, p.row + 1 - margin / 2) for p in panels]
+    traces += [_strokes(ranges, "5–95 % of draws", "solid"), _strokes(chance, "Chance", "dot")]
     if bars and numbered:
         places = [bar.left + 103 for bar in bars], [bar.y for bar in bars]
         text = [f"{bar.accuracy:.0f}" for bar in bars]

@@ -8,7 +8,7 @@ from bearing_core.memo import Memo
 from tests.support.impacts import Machine
 
 STATES = (("healthy", 0), ("inner", 1), ("inner", 2), ("outer", 1), ("outer", 2))
-RESONANCES = {("inner", 1): 0.12, ("inner", 2): 0.17, ("outer", 1): 0.33, ("outer", 2): 0.39}
+RESONANCES = {("inner", 1): 0.12, ("inner", 2): 0.122, ("outer", 1): 0.33, ("outer", 2): 0.333}
 
 
 def small_rig(title="Pump", *, seed=0, rate=12_000.0, loads=(0, 1), states=STATES, shuffled=False):

@@ -83,6 +83,7 @@ def as_latex(result: "Benchmark") -> str:
             r"\begin{table}[htbp]",
             r"\centering\small",
             rf"\caption{{{_latex(f'{sheet.title}. {sheet.caption}{best}')}}}",
+            r"\smallskip",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * sheet.words:r<{len(sheet.header)}}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),

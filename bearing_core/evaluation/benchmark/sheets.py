@@ -70,7 +70,8 @@ def window_protocol(result: "Benchmark") -> str:
 def _scores(result: "Benchmark", score: str) -> Sheet:
     titles, is_accuracy = method_titles(result), score == "accuracy"
     names = [method.name for method in result.methods]
-    rows, best = [], set()
+    rows: list[list[str]] = []
+    best = set()
     for (dataset, test), group in result.table.groupby(["dataset", "test"], sort=False):
         scores = group.set_index("method").round({score: 1})
         texts = {
@@ -81,9 +82,9 @@ def _scores(result: "Benchmark", score: str) -> Sheet:
         chance = [f"{group['chance'].iloc[0]:.1f}"] if is_accuracy else []
         rows.append([dataset, TESTS[test].title, *(texts.get(name, "–") for name in names), *chance])
     about = (
-        "Accuracy in %, averaged over classes: the mean ± its standard deviation over draws."
+        "In %, averaged over classes: the mean ± the standard deviation over draws."
         if is_accuracy
-        else "Macro-F1 in %: the mean over draws."
+        else "In %: the mean over draws."
     )
     header = ["Data set", "Test", *map(titles.__getitem__, names), *(["Chance"] if is_accuracy else [])]
     return Sheet("Accuracy" if is_accuracy else "Macro-F1", about, window_protocol(result), header, rows, 2, best)

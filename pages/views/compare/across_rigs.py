@@ -103,6 +103,7 @@ def across_rigs() -> None:
     if not methods:
         raise InputError("Choose at least one method in the sidebar.")
     own = [dataset_for(state.current().with_dataset(name)) for name in (FOLDER, OWN) if name in offered()]
+    own = [replace(dataset, memo=own[-1].memo) for dataset in own]  # nothing of an upload stays with the host's folder
     with st.spinner("Reading the recordings"):
         entries, absent = gather([ALL, *own])
     show = Output(any(entry.dataset and entry.dataset.simulated for entry in entries))

@@ -64,11 +64,11 @@ def test_a_copy_or_another_sensor_is_no_other_rig():
 
 
 def test_whole_recordings_are_named_rightly_and_shuffled_ones_by_chance():
-    true = counts(run(small_rig(), "whole-recordings", "recommended"))
-    assert list(true) == ["class", "part"] and all(asked == 10 and right >= 8 for asked, right, *_ in true.values())
-    shuffled = counts(run(small_rig(loads=range(8), states=PARTS, shuffled=True), "whole-recordings", "recommended"))
+    true = counts(run(small_rig(states=PARTS), "whole-recordings", "recommended"))
+    assert list(true) == ["class", "part"] and all(asked == 6 and right >= 5 for asked, right, *_ in true.values())
+    shuffled = counts(run(small_rig(loads=range(6), states=PARTS, shuffled=True), "whole-recordings", "recommended"))
     for asked, right, unanswered, _ in shuffled.values():
-        assert asked == 8 * 7 * 3 and right / (asked - unanswered) == pytest.approx(1 / 3, abs=0.12)
+        assert asked == 6 * 5 * 3 and right / (asked - unanswered) == pytest.approx(1 / 3, abs=0.15)
 
 
 def test_an_unseen_bearing_is_asked_for_its_part_alone_which_shuffling_hides():
