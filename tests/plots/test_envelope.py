@@ -41,3 +41,9 @@ def test_the_closest_class_stands_next_to_the_window_with_its_name_as_text():
     bars = traces(rhythm_figure(model, [0, 0.75, 0, 0], colours={"z<b>": "#123456"}))
     assert list(bars) == ["This window", "z&lt;b&gt;: grade 0.50", "a: grade 0.04"]
     assert bars["z&lt;b&gt;: grade 0.50"].marker.color == "#123456"
+
+
+def test_impacts_are_marked_with_neither_speed_nor_bearing():
+    machine = Machine(rpm=1800)
+    found = traces(envelope_figure(locate_fault(machine.fault("outer") + machine.white(), rate=machine.rate)))
+    assert found["Harmonics found"].x == pytest.approx([107.5, 215.1, 322.6, 430.2], rel=0.002)

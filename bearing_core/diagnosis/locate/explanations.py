@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from bearing_core.arrays import Bools, Floats
 from bearing_core.data.bearings import PARTS, FaultOrders
-from bearing_core.diagnosis.locate.spectra import HARMONICS, Peaks, Spectra, at_mains
+from bearing_core.diagnosis.locate.spectra import FINER, HARMONICS, Peaks, Spectra, at_mains
 from bearing_core.diagnosis.locate.tuning import Tuning
 
 SHAFT, OTHER = "shaft", "other"  # the rivals of the parts: the shaft's lines alone, and impacts at any other rate
 SLIP = 0.015  # rolling elements slide a little, so impacts may be about this far from their fault frequency
 SIDEBANDS = 6
+LEAST_IMPACTS = 10  # per segment: a few chance knocks have some rate too
 SPEED_RANGE = 1.6  # speeds up to this many times higher or lower than the stated one are tried
 NO_SHAFT = 1e9  # Hz: a speed whose lines and sidebands lie beyond every spectrum
 SPEEDS_TRIED = 8
@@ -59,9 +60,9 @@ class Competition:
         peaks = spectra.peaks
         speeds = self._likeliest_speeds(stated) if stated else np.array([NO_SHAFT])
         rates = np.outer(peaks.hertz[:PEAKS_TRIED], 1 / np.arange(1, 7)).ravel()
-        rates = rates[rates < spectra.highest / 2]
+        rates = rates[(rates > LEAST_IMPACTS * FINER * spectra.step) & (rates < spectra.highest / 2)]
         shafts, paired = (grid.ravel() for grid in np.meshgrid(speeds, rates))
-        fast = paired > (shafts / 4 if stated else 20 * spectra.step)  # no part is struck less often
+        fast = paired > (shafts / 4 if stated else 0)  # no part is struck less often
         self.candidates = [self._scored(SHAFT, speeds, speeds, speeds, np.zeros((len(speeds), len(peaks.hertz))))]
         self.candidates.append(self._other_impacts(shafts[fast], paired[fast]))
         if orders and stated:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import chain, repeat
 
 import numpy as np
 
@@ -52,11 +51,9 @@ def judge(
 ) -> FaultEvidence:
     """With no `shaft` speed in Hz, no part can be named, and only the impacts are described."""
     explanations = Competition(spectra, stated=shaft, orders=orders, tuning=tuning).best()
-    # A sound bearing's faint lines are rarely the strongest, so whatever is outranked must be the deeper.
-    marks = chain([tuning.least_depth], repeat(tuning.strong_depth))
     ranked = [
-        _rated(found, spectra, stated=shaft, orders=orders, least_depth=mark, tuning=tuning)
-        for found, mark in zip(explanations, marks, strict=False)
+        _rated(found, spectra, stated=shaft, orders=orders, first=found is explanations[0], tuning=tuning)
+        for found in explanations
     ]
     passed = [rated for rated in ranked if rated.score >= THRESHOLD]
     strong = [rated for rated in ranked if rated.strong and (rated is ranked[0] or rated.explanation.source == OTHER)]
@@ -109,14 +106,15 @@ def _rated(
     *,
     stated: float | None,
     orders: FaultOrders | None,
-    least_depth: float,
+    first: bool,
     tuning: Tuning,
 ) -> Rated:
     depths = spectra.depths(found.harmonics, found.shaft if stated else None)
-    # In a short recording, noise alone is deeper than a sound bearing.
+    # A sound bearing's faint lines are rarely the strongest, and a damaged ball leaves faint ones at the cage's rate.
+    least_depth = tuning.least_depth if first and found.source != "cage" else tuning.strong_depth
     floor = spectra.floor.take(np.rint(found.harmonics / spectra.step).astype(np.intp), axis=1, mode="clip")
-    noise = np.sqrt(floor.mean(axis=1))
-    strengths = depths / np.maximum(least_depth, noise)
+    noise = np.sqrt(floor.mean(axis=1))  # deeper, the shorter the recording
+    strengths = depths / np.hypot(least_depth, noise)
     band = int(strengths.argmax())
     speed, source = _speed(found, stated, orders)
     score = 0.0
@@ -124,7 +122,7 @@ def _rated(
         score = max(0.0, min(float(strengths[band]), found.lead / tuning.least_lead))
     if found.source == "ball":  # the cage carries it in and out of the load zone, which other impacts lack
         score = min(score, found.in_sidebands / MODULATED)
-    strong = depths[band] >= max(tuning.strong_depth, noise[band])
+    strong = depths[band] >= math.hypot(tuning.strong_depth, noise[band])
     return Rated(found, band, float(depths[band]), bool(strong), score, speed, source)
 
 
@@ -151,7 +149,7 @@ def _harmless(found: Explanation, spectra: Spectra, speed: float | None, stated:
     # A speed measured from first harmonics is less exact at a high order.
     step = spectra.step * max(1, found.rate / speed / HARMONICS)
     if found.source == SHAFT or any(with_shaft(found.rate, shaft, step=step) for shaft in (speed, stated)):
-        return wording.with_shaft(found.rate / speed)
+        return wording.SHAFT
     # An inverter ripples twice and six times per cycle, and a motor of 2 or 4 poles turns a little behind it.
     if found.source == OTHER and any(0 <= found.rate / speed / ripples - 1 <= MOTOR_SLIP for ripples in (2, 6, 12)):
         return wording.DRIVE

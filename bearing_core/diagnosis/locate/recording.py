@@ -22,6 +22,7 @@ STRETCH_TURNS = 400
 STRETCH_SAMPLES = 2**21
 MAX_STRETCHES = 12
 LEAST_SAMPLES = 512
+LEAST_PER_TURN = 20  # samples, for three harmonics of the lowest usual fault order
 UNKNOWN_ORDER = 9  # the highest fault order to allow for when no bearing is given
 
 
@@ -108,6 +109,11 @@ def _stretches(count: int, *, rate: float, rpm: float) -> list[slice]:
         raise InputError(
             f"The recording is too short to locate a fault: {count / rate:.3g} s at {rpm:g} rpm is "
             f"{count / per_turn:.3g} turns of the shaft, and at least {LEAST_TURNS} are needed."
+        )
+    if per_turn < LEAST_PER_TURN:
+        raise InputError(
+            f"At {rpm:g} rpm, impacts need a sampling rate of at least {LEAST_PER_TURN * rpm / 60:,.0f} Hz to show, "
+            f"not {rate:g} Hz."
         )
     if LEAST_TURNS * per_turn > STRETCH_SAMPLES:
         raise InputError(

@@ -16,6 +16,7 @@ from bearing_core.features.envelope import highest_harmonic, segments
 LEAST_TURNS = 10
 SLOWEST, USUAL, FASTEST = 3.0, 40.0, 130.0  # shaft speeds in Hz
 SURVEY_SECONDS = 8
+SURVEY_HZ = 2000
 CLEAR_LINE = 10  # times the floor's power
 
 
@@ -28,7 +29,7 @@ class Survey:
         self._samples, self._rate, self._tuning = signal[start : start + length], rate, tuning
         self.stretch = (start / rate, (start + length) / rate)
         usual = min(USUAL, rate / 64)
-        self.spectra: Spectra = measure(self._samples, rate=rate, shaft=usual, highest=30 * USUAL, tuning=tuning)
+        self.spectra: Spectra = measure(self._samples, rate=rate, shaft=usual, highest=SURVEY_HZ, tuning=tuning)
         self._rows = segments(self._samples, int(tuning.segment_turns * rate / usual))
 
     def shaft_speed(self, orders: FaultOrders | None) -> float | None:

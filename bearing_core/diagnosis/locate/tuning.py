@@ -1,4 +1,4 @@
-"""The constants of `locate_fault` that were chosen on recordings. `python -m benchmarks.locate_tuning` repeats that."""
+"""The constants of `locate_fault` that were chosen on recordings. `python -m benchmarks.locate.tuning` repeats that."""
 
 from dataclasses import dataclass
 

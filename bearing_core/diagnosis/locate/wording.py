@@ -14,6 +14,7 @@ FAULTS = {
 }
 ANY_FAULT = "a bearing fault, or something that strikes in time with the shaft"
 BALL_OR_CAGE = "a ball or cage fault"
+SHAFT = "multiples of the shaft speed, as from unbalance, a rub or looseness"
 MAINS = "the electricity supply"
 DRIVE = "the ripple of a variable-speed drive"
 
@@ -43,12 +44,7 @@ def unplaced(impacts: Impacts, best: Explanation, *, has_speed: bool, has_bearin
 
 
 def harmless(hertz: float, cause: str) -> str:
-    return f"No part is named: the envelope's strongest lines, {hertz:.1f} Hz apart, go with {cause}."
-
-
-def with_shaft(order: float) -> str:
-    multiple = round(2 * order) / 2
-    return "the shaft's own turning" if multiple == 1 else f"{multiple:g} × the shaft speed"
+    return f"No part is named: the envelope's strong lines, such as the one at {hertz:.1f} Hz, go with {cause}."
 
 
 def quiet(*, has_speed: bool, has_bearing: bool) -> str:

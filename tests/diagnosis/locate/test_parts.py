@@ -51,7 +51,11 @@ def test_each_part_is_named(machine, speed, part):
 def test_steady_and_slipping_impacts_are_both_named(part, jitter, slip):
     machine = Machine()
     signal = machine.fault(part, jitter=jitter, slip=slip) + 0.5 * machine.white()
-    assert locate(machine, signal).location == part
+    evidence = locate(machine, signal)
+    if (part, jitter) == ("cage", 0.02):  # this blurs the high harmonics, which alone tell the cage from a ball
+        assert evidence.location is None and evidence.impacts.resembles == "a ball or cage fault"
+    else:
+        assert evidence.location == part
 
 
 @pytest.mark.parametrize("kind", Machine().harmless())
@@ -63,7 +67,7 @@ def test_nothing_is_named_without_a_fault(kind, bearing, speed, noise):
 
 
 @pytest.mark.parametrize("kind", ["heavy-tailed noise", "random knocks", "gear mesh", "hum"])
-def test_a_fault_is_heard_under_something_louder(kind):
+def test_a_fault_is_found_under_something_louder(kind):
     machine = Machine()
     louder = machine.random_knocks(2) if kind == "random knocks" else machine.harmless()[kind]()
     assert locate(machine, machine.fault("outer") + 0.5 * machine.white() + 3 * louder).location == "outer"
@@ -90,7 +94,7 @@ def test_what_whitening_leaves_of_knocks_with_the_shaft_is_no_fault(rpm):
 def test_a_ball_near_a_whole_order_needs_its_sidebands(order):
     machine = Machine(SMALL)
     evidence = locate(machine, running(machine, machine.knocks(order)))
-    assert evidence.location is None and "× the shaft speed" in evidence.summary
+    assert evidence.location is None and "the shaft speed" in evidence.summary
 
 
 def test_hum_is_not_taken_for_the_shaft_of_a_two_pole_motor():
@@ -111,7 +115,7 @@ def test_noise_that_swells_with_the_cage_is_no_cage_fault():
     assert locate(machine, passing * machine.white() + 0.1 * machine.white()).location is None
 
 
-def test_every_third_tooth_of_another_rhythm_is_no_fault():
+def test_every_third_harmonic_of_other_impacts_is_no_fault():
     machine = Machine()
     assert locate(machine, running(machine, machine.knocks(machine.bearing.outer / 3, jitter=0.002))).location is None
 
@@ -177,6 +181,20 @@ def test_a_long_recording_may_drift_in_speed():
     assert len(evidence.spectrum) < 4000
 
 
+def test_a_fault_that_starts_late_in_a_long_recording_says_when():
+    machine = Machine(seconds=60, rate=6000)
+    evidence = locate(machine, running(machine, machine.fault("outer") * (machine.time > 36)))
+    assert evidence.location == "outer" and "2 of the 5 stretches examined, between 36 s and 60 s" in evidence.summary
+
+
+def test_a_parts_depth_grows_with_its_fault_from_below_the_threshold():
+    machine = Machine()
+    fault, noise = machine.fault("outer"), machine.white()
+    found = [locate(machine, level * fault + noise) for level in (0, 0.2, 0.6, 1.2)]
+    depths = [evidence.depths["outer"] for evidence in found]
+    assert depths == sorted(depths) and found[1].location is None and depths[1] > 2 * found[1].depths["inner"]
+
+
 def test_one_odd_stretch_of_a_long_recording_names_nothing():
     machine = Machine(seconds=60, rate=6000)
     evidence = locate(machine, running(machine, machine.fault("outer") * (machine.time < 12)))
@@ -199,6 +217,7 @@ NOISE = np.random.default_rng(0).normal(size=12_000)
         ({"samples": np.resize(NOISE.astype(np.float16), 2**22), "rpm": 2}, "lower sampling rate"),
         ({"rpm": 0}, "shaft speed must be a number above zero"),
         ({"rpm": 90_000}, "At 90000 rpm.*not 12000 Hz"),
+        ({"rpm": 90_000, "orders": None}, "At 90000 rpm.*at least 30,000 Hz"),
         ({"rate": np.nan}, "sampling rate must be"),
         ({"orders": [5.4, 3.6]}, "fault orders or as text"),
     ],
@@ -222,6 +241,14 @@ def test_real_faults_are_named_and_none_wrongly_with_the_speed_up_to_six_percent
 
 
 @pytest.mark.parametrize("name", ["171", "224"])
-def test_a_real_motors_beat_near_four_times_its_speed_is_no_ball_fault(real_data, name):
+def test_a_real_motors_line_near_four_times_its_speed_is_no_ball_fault(real_data, name):
     recording = CWRU.records[name].read("BA")
     assert locate_fault(recording.samples, rate=recording.rate, rpm=1750, orders="6203").location is None
+
+
+@pytest.mark.parametrize(("name", "speed"), [("3001", 0.95), ("97", 1.08), ("99", 1.08)])
+def test_a_wrong_speed_moves_no_real_line_onto_a_fault_frequency(real_data, name, speed):
+    record = CWRU.records[name]
+    recording = record.read()
+    samples = recording.samples[: round(5 * recording.rate)]
+    assert locate_fault(samples, rate=recording.rate, rpm=speed * record.rpm, orders="6205").location is None
