@@ -41,6 +41,8 @@ def test_the_installed_command_serves_every_page_from_another_folder(no_recordin
             visit(page, f"{server.url}{path}?draws=1&methods=box:gra")
             assert not errors_on(page), path
         assert page.get_by_role("button", name="Deploy").count() == 0  # the packed configuration was read
+        visit(page, f"{server.url}few-shot?draws=1&lesson=shots")
+        page.get_by_text("Lesson 1: One shot against ten").wait_for()
 
 
 def test_the_example_plug_in_works_throughout_an_installed_wheel(real_data, browser, tmp_path):

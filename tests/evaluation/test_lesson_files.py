@@ -103,8 +103,7 @@ def test_files_are_ordered_by_their_numbers_and_named_without_them(tmp_path):
         (tmp_path / name).touch()
     assert list(lesson_files(tmp_path)) == ["my-lesson", "last", "extra"]
     (tmp_path / "last.txt").touch()
-    with pytest.raises(InputError, match="rename one"):
-        lesson_files(tmp_path)
+    assert lesson_files(tmp_path)["last-2"].name == "last.txt"
 
 
 def test_the_server_does_not_start_on_a_mistake_or_without_lessons(tmp_path, capsys):

@@ -90,6 +90,7 @@ def test_the_playground_follows_the_mouse_and_the_keyboard(cold, page):
     expect(page.get_by_role("listbox", name="Windows that can be shots")).to_be_focused()
     for key in ("ArrowDown", "Home", "ArrowRight", "Enter", "ArrowDown", "End", " "):
         page.keyboard.press(key)
+        scores(page)  # the server's answer must leave the focus and the cursor where they are
     shots = [*field.typical, 1, 99]
     assert scores(page) == expected(field, shots)
     assert page.get_by_role("option", selected=True).count() == 5
@@ -97,8 +98,13 @@ def test_the_playground_follows_the_mouse_and_the_keyboard(cold, page):
     page.get_by_role("radio", name="Same recordings").press("ArrowLeft")
     expect(page.get_by_role("radio", name="Another bearing")).to_be_checked()
     assert scores(page) == expected(field, shots, test=2)
+    choices = [page.get_by_role("radio", name=name) for name in ("AGRA", "Inner race")]
+    for choice in choices:
+        choice.check()
     page.get_by_role("slider", name="Shots per class").press("ArrowRight")
     page.get_by_text("with 4 shots").wait_for()
+    settle(page)
+    assert all(choice.is_checked() for choice in choices)
     assert scores(page) == expected(field, shots, test=2) and not errors_on(page)
 
 

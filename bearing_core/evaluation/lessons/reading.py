@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -50,8 +51,8 @@ def lesson_files(folder: Path) -> dict[str, Path]:
             numbered.append((int(number) if number else float("inf"), name_of(name).replace(" ", "-"), path))
     files: dict[str, Path] = {}
     for _, name, path in sorted(numbered):
-        if files.setdefault(name, path) != path:
-            raise InputError(f"{files[name].name} and {path.name} would both be the lesson “{name}”: rename one.")
+        names = chain([name], (f"{name}-{repeat}" for repeat in count(2)))
+        files[next(each for each in names if each not in files)] = path
     return files
 
 

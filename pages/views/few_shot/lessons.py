@@ -90,7 +90,7 @@ def lesson_list(lab: Lab) -> None:
                 st.warning(as_typed(mistake), icon=":material/warning:")
     st.caption(
         "Each lesson is a text file. To write your own, download one under *Share with a class*, or any experiment "
-        "under *Take it away*. Then change it, and run `bearing-lab --lessons FOLDER`."
+        "under *Take it away*.  \nThen change it, put it in a folder, and run `bearing-lab --lessons FOLDER`."
     )
 
 
@@ -158,33 +158,31 @@ def _teach(name: str, this: Lesson, study: Study) -> None:
         predictions[key] = st.session_state[f"guess-{name}"]
         state.adopt(_with_question(state.current(), name))
 
-    words, picture = st.columns([5, 6], gap="large")
-    words.html(_html(this.setting, numbers) + f'<div style="font-weight:600">{_html(this.question, numbers)}</div>')
+    words, reply = st.columns(2, gap="medium")
+    words.html(_html(this.setting, numbers) + _html(this.question, numbers, weight=600))
     if guess is None:
-        with picture.form(f"predict-{name}"):
+        with reply.form(f"predict-{name}"):
             shown = f"%d {unit.replace('%', '%%')}"
             st.slider("Your prediction", 0, largest, largest // 2, format=shown, key=f"guess-{name}")
             st.form_submit_button("Show the answer", type="primary", on_click=reveal)
         return
-    with picture:
-        with st.container(horizontal=True):
-            st.metric("You predicted", f"{guess} {unit}", border=True)
-            simulated = ", on simulated data" if study.simulated else ""
-            st.metric(f"The answer{simulated}", numbers[this.answer], border=True)
-        study.chart()
+    with reply.container(horizontal=True):
+        st.metric("You predicted", f"{guess} {unit}", border=True)
+        simulated = ", on simulated data" if study.simulated else ""
+        st.metric(f"The answer{simulated}", numbers[this.answer], border=True)
+    words, picture = st.columns(2, gap="medium")
     words.html(_html(this.explanation, numbers))
     words.button("Predict again", icon=":material/replay:", on_click=predictions.pop, args=(key, None))
+    with picture:
+        study.chart()
     study.follow_up(_with_question(state.current(), name).address())
 
 
-def _html(text: str, numbers: Mapping[str, str]) -> str:
+def _html(text: str, numbers: Mapping[str, str], *, weight: int = 400) -> str:
     """The lecturer's words exactly as typed, in paragraphs, with the numbers filled in."""
-    filled = "".join(
-        escape(words) + (f"<b>{escape(numbers[name])}</b>" if name else "") for words, name in pieces(text)
-    )
-    return "".join(
-        f"<p>{paragraph}</p>" for paragraph in re.split(r"\n\n+", filled.replace(" %", "\xa0%")) if paragraph
-    )
+    bold = {name: f"<b>{escape(number)}</b>".replace(" %", "\xa0%") for name, number in numbers.items()}
+    filled = "".join(escape(words) + (bold[name] if name else "") for words, name in pieces(text))
+    return "".join(f'<p style="font-weight:{weight}">{each}</p>' for each in re.split(r"\n\n+", filled) if each)
 
 
 def _share(name: str, this: Lesson) -> None:
