@@ -84,7 +84,7 @@ def test_a_lesson_link_shows_a_student_the_lecturers_figures(real_data, browser)
         lecturer.get_by_role("button", name="Noise and gain").last.click()
         figures = answer(lecturer)
         lecturer.get_by_role("button", name="Share with a class").click()
-        link = lecturer.get_by_test_id("stPopoverBody").locator("code").inner_text()
+        link = lecturer.get_by_test_id("stPopoverBody").locator("pre code").inner_text()
         assert link.startswith(f"{server.url}few-shot?dataset=hit-sm")
     with serving(real_data) as cold:
         student = visitor(browser)

@@ -82,6 +82,7 @@ def test_the_playground_follows_the_mouse_and_the_keyboard(cold, page):
     (odd,), (usual,) = set(field.odd) - set(field.typical), set(field.typical) - set(field.odd)
     for window in (odd, usual):
         page.locator(f"#window-{window}").click(force=True)
+        scores(page)
     assert scores(page) == expected(field, field.odd) != expected(field, field.typical)
     assert page.locator(".mistake").count() > 35
 

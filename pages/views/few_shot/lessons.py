@@ -190,7 +190,8 @@ def _share(name: str, this: Lesson) -> None:
     # The classes are spelled out if some are not downloaded, or a later download would change the numbers.
     if this.bars and now.dataset in BUILTIN and "classes" in (dataset := dataset_for(now)).options:
         classes = dataset.classes
-    pinned = lesson_settings(Settings(**{key: getattr(now, key) for key in DATA_KEYS} | {"classes": classes}), name)
+    data: dict[str, Any] = {key: getattr(now, key) for key in DATA_KEYS} | {"classes": classes}
+    pinned = lesson_settings(Settings(**data), name)
     if pinned.dataset == OWN:
         st.markdown("Your uploads are yours alone, so a link cannot show them. Choose another data set to share.")
     else:
