@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from bearing_core.diagnosis.knowledge_base import KnowledgeBase as KnowledgeBase
     from bearing_core.diagnosis.locate import estimate_speed as estimate_speed
     from bearing_core.diagnosis.locate import locate_fault as locate_fault
+    from bearing_core.diagnosis.trend import trend as trend
     from bearing_core.errors import InputError as InputError
     from bearing_core.evaluation.benchmark import benchmark as benchmark
     from bearing_core.evaluation.comparison import compare as compare
+    from bearing_core.features.indicators import indicators as indicators
     from bearing_core.models import make_model as make_model
     from bearing_core.models import register_classifier as register_classifier
     from bearing_core.models import register_features as register_features
@@ -33,6 +35,7 @@ _MODULES = {
     "benchmark": "evaluation.benchmark",
     "compare": "evaluation.comparison",
     "estimate_speed": "diagnosis.locate",
+    "indicators": "features.indicators",
     "load_dataset": "data.loading",
     "load_plugin": "plugins",
     "locate_fault": "diagnosis.locate",
@@ -41,6 +44,7 @@ _MODULES = {
     "register_classifier": "models",
     "register_features": "models",
     "register_method": "models",
+    "trend": "diagnosis.trend",
 }
 __all__ = list(_MODULES)
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "reproduce": "rerun both papers beside their published figures",
     "learn": "build a knowledge base from labelled recordings",
     "diagnose": "diagnose recordings",
+    "trend": "follow a machine over time against a healthy baseline",
 }
 
 

@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TextIO
 
-import pandas as pd
 from tqdm import tqdm
 
+from bearing_core.commands.diagnosing import check_files, print_aligned
 from bearing_core.commands.file_options import add_file_options, defaults_of
 from bearing_core.data.user.archive import is_zip, printable
 from bearing_core.data.user.files import OwnFile, files_in
@@ -18,7 +17,7 @@ from bearing_core.data.user.folders import FOLDER_LIMIT
 from bearing_core.data.user.table import is_table
 from bearing_core.diagnosis.files import FileDiagnosis, as_json, examine, full_table, short_table
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
-from bearing_core.diagnosis.storage import SUFFIX, write_atomically
+from bearing_core.diagnosis.storage import write_atomically
 from bearing_core.diagnosis.tally import tally, true_classes
 from bearing_core.errors import InputError
 from bearing_core.tables import to_csv
@@ -39,11 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if misplaced := [path for path in arguments.files if path.suffix == SUFFIX]:
-        raise InputError(f"{misplaced[0]} is a knowledge base: put --knowledge-base before it.")
-    if arguments.report and arguments.report.suffix.lower() not in (".html", ".htm"):
-        # Or `--report *.csv` would write over the first recording.
-        raise InputError(f"The report's name must end in .html, unlike {str(arguments.report)!r}.")
+    check_files(arguments.files, arguments.report)
     if arguments.method and not arguments.knowledge_base:
         raise InputError("A method needs shots to learn from: give --knowledge-base too.")
     base = (
@@ -72,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
     if result := tally(findings, true_classes(stated, classes), classes):
         stream = sys.stderr if arguments.json or arguments.csv else sys.stdout
         print(file=stream)
-        _print_aligned(result.table.loc[:, result.table.ne("").any()], stream)
+        print_aligned(result.table.loc[:, result.table.ne("").any()], stream)
         print(result, file=stream)
     return int(any(finding.problem for finding in findings))
 
@@ -102,17 +97,10 @@ def _print_results(arguments: argparse.Namespace, findings: Sequence[FileDiagnos
         _print_table(findings)
 
 
-def _print_aligned(table: pd.DataFrame, stream: TextIO) -> None:
-    rows = [list(table.columns), *table.astype(str).to_numpy().tolist()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip(), file=stream)
-
-
 def _print_table(findings: Sequence[FileDiagnosis]) -> None:
     if any(finding.simulated for finding in findings):
         print("Simulated data: the knowledge base holds simulated shots.")
-    _print_aligned(short_table(findings), sys.stdout)
+    print_aligned(short_table(findings), sys.stdout)
     names = defaultdict(list)  # what holds for many files is said once
     for finding in findings:
         said = [finding.problem, _unsettled(finding), *finding.notes]
@@ -125,4 +113,4 @@ def _print_table(findings: Sequence[FileDiagnosis]) -> None:
 def _unsettled(finding: FileDiagnosis) -> str | None:
     """The reason for any answer that is less than one class throughout."""
     verdict = finding.verdict
-    return verdict.summary if verdict and (verdict.timeline or not verdict.label) else None
+    return verdict.summary if verdict and (verdict.timeline or verdict.louder or not verdict.label) else None

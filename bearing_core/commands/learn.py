@@ -25,10 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         metavar="FOLDER",
         help="folders, zips or files of recordings, whose names give the classes (outer/a.csv or outer_02.csv); "
+        "healthy ones alone make a baseline; "
         f"or one of {', '.join(BUILTIN)}",
     )
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=f"(default: {DEFAULT_FILE})")
-    parser.add_argument("--shots", type=int, default=DEFAULT_SHOTS, help=f"per class (default: {DEFAULT_SHOTS})")
+    parser.add_argument(
+        "--shots",
+        type=int,
+        help=f"per class (default: {DEFAULT_SHOTS}, or in a baseline one per recording if that is more)",
+    )
     parser.add_argument(
         "--method", help=f"{RECOMMENDED} (the default), rhythm, or features:classifier such as box:agra"
     )
@@ -97,10 +102,11 @@ def _updated(arguments: argparse.Namespace, remarks: list[str]) -> KnowledgeBase
         paths = list(map(Path, arguments.sources))
         files = list(files_in(paths, defaults_of(arguments), FOLDER_LIMIT, arguments.pattern, remarks))
         remarks += [f"{file.name}: {' '.join([file.facts, *file.recording.flaws])}" for file in files if file.recording]
-        base = base.add_files(arguments.label.strip(), files, shots=arguments.shots)
+        shots = DEFAULT_SHOTS if arguments.shots is None else arguments.shots
+        base = base.add_files(arguments.label.strip(), files, shots=shots)
     elif arguments.sources:
         base = base.add_dataset(_dataset(arguments, remarks), shots=arguments.shots)
-    # Removed last, since two classes must be left at every step. Shots were added at the end, so numbers still hold.
+    # Removed last, since every step must leave a valid one. Shots were added at the end, so numbers still hold.
     gone = [*arguments.remove_shot, *(place for label in arguments.remove_class for place in old.positions_of(label))]
     return base.without_shots(*gone).fitted()
 

@@ -31,7 +31,7 @@ def serve(
         os.environ[FOLDER_VARIABLE] = str(Path(folder).resolve())
         os.environ[PATTERN_VARIABLE] = pattern or ""
         # Read now, so that the host hears of a bad folder, and not the visitors.
-        print(*remarks_on(load_dataset(Path(folder), pattern=pattern)), sep="\n", file=sys.stderr)
+        print(*remarks_on(load_dataset(Path(folder), pattern=pattern).comparable()), sep="\n", file=sys.stderr)
     threadpool_limits(1)  # our matrices are small: several BLAS threads per visitor would only fight over the cores
     sys.argv = ["bearing-lab", "run", str(app_path()), *streamlit_options]
     return main(prog_name="bearing-lab")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from bearing_core.arrays import Floats, Ints
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
+from bearing_core.data.user.names import is_only_healthy
 from bearing_core.errors import InputError
 from bearing_core.memo import SHARED, Memo, digest
 
@@ -95,8 +97,19 @@ class Dataset:
             raise InputError(
                 f"A window has {SHORTEST_WINDOW} to {LONGEST_WINDOW:,} samples; {self.window!r} is outside that."
             )
+        if len(self.classes) < 2 and not is_only_healthy(self.classes):
+            raise InputError(
+                f"A data set needs at least two classes, or a healthy one alone; this one has {len(self.classes)}."
+            )
+
+    def comparable(self) -> Self:
+        """Itself, unless it has no classes to tell apart."""
         if len(self.classes) < 2:
-            raise InputError(f"A data set needs at least two classes; this one has {len(self.classes)}.")
+            raise InputError(
+                "At least two classes are needed to compare methods. Healthy recordings alone make a baseline, for "
+                "Diagnose or `bearing-lab learn`."
+            )
+        return self
 
     @staticmethod
     def from_arrays(

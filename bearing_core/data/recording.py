@@ -10,6 +10,9 @@ from bearing_core.errors import InputError
 
 # Rates closer than this are one rate: a time column rounded to a few digits is off by as much.
 RATE_TOLERANCE = 1e-4
+SAME_RATE = 0.01  # rates this close belong to one recorder, whose clock or time column is a little off
+# Just below half the sampling rate a spectrum shows the recorder's filter rather than the machine.
+TRUSTED_BAND = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,7 @@ class Recording:
     unit: str | None = None
     rpm: float | None = None
     flaws: tuple[str, ...] = ()
+    load: float | None = None  # in any one unit
 
     def __post_init__(self) -> None:
         positive(self.rate, "The sampling rate")

@@ -21,10 +21,11 @@ ACCELERATION = {
     "in/s²": 0.0254,
     "ft/s²": 0.3048,
 }
+VELOCITY = {"m/s": 1.0, "mm/s": 1e-3, "in/s": 0.0254}
 TIME = {"s": 1.0, "ms": 1e-3, "µs": 1e-6, "ns": 1e-9, "min": 60.0}
 FREQUENCY = {"Hz": 1.0, "kHz": 1e3}
 SPEED = {"rpm": 1.0, "Hz": 60.0, "rad/s": 9.549296585513721}
-_OTHERS = ("m/s", "mm/s", "in/s", "m", "mm", "µm", "mil", "V", "mV", "A", "N", "Nm", "Pa", "°C", "counts")
+_OTHERS = ("m", "mm", "µm", "mil", "V", "mV", "A", "N", "Nm", "Pa", "°C", "counts")
 
 _SPELLINGS = {
     "g": "gs g's gn grms gpk",
@@ -56,7 +57,7 @@ def _key(spelling: str) -> str:
     return re.sub(r"(?<=.)(/s/s|/ss|_?s-2|_s2|ps2)$", "/s2", key)
 
 
-_UNITS = {_key(unit): unit for unit in (*ACCELERATION, *TIME, *FREQUENCY, *SPEED, *_OTHERS)} | {
+_UNITS = {_key(unit): unit for unit in (*ACCELERATION, *VELOCITY, *TIME, *FREQUENCY, *SPEED, *_OTHERS)} | {
     _key(spelling): unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()
 }
 

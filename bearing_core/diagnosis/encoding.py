@@ -9,6 +9,7 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import PARTS, FaultOrders
+from bearing_core.data.user.archive import printable
 from bearing_core.diagnosis import storage
 from bearing_core.diagnosis.shots import Shot, stretches_of
 from bearing_core.errors import InputError
@@ -26,6 +27,9 @@ def encode(settings: dict[str, Any], shots: Sequence[Shot]) -> bytes:
             "rpm": shot.rpm,
             "orders": shot.orders and asdict(shot.orders),
             "stretch": numbers.get(id(shot.stretch)),
+            "stretch_peak": shot.stretch_peak,
+            "load": shot.load,
+            "channel": shot.channel or None,
         }
         for shot in shots
     ]
@@ -67,6 +71,7 @@ def _shot(samples: Floats, row: object, stretches: Sequence[Singles]) -> Shot:
     number = _entry(row, "stretch", int, type(None)) if stretches else None
     if number is not None and number not in range(len(stretches)):
         raise InputError("A shot names a stretch that is not there.")
+    peak, load = (_entry(row, key, int, float, type(None)) for key in ("stretch_peak", "load"))
     return Shot(
         samples,
         _entry(row, "class", str),
@@ -75,4 +80,7 @@ def _shot(samples: Floats, row: object, stretches: Sequence[Singles]) -> Shot:
         None if rpm is None else float(rpm),
         None if orders is None else FaultOrders(**{part: _entry(orders, part, int, float) for part in PARTS}),
         None if number is None else stretches[number],
+        None if peak is None else float(peak),
+        None if load is None else float(load),
+        printable(_entry(row, "channel", str, type(None)) or ""),
     )

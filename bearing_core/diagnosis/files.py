@@ -8,9 +8,11 @@ from typing import Any
 import pandas as pd
 
 from bearing_core.data.user.files import OwnFile
+from bearing_core.diagnosis.baseline.deviation import deviation_record
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.verdict import Verdict, verdict_on
 from bearing_core.errors import InputError
+from bearing_core.features.indicators import indicator_cells, indicator_record
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,9 @@ class FileDiagnosis:
             "class": verdict and verdict.label,
             "part": verdict and verdict.part,
             "damaged": verdict and verdict.answer.damaged,
+            **deviation_record(verdict.deviation if verdict else None),
+            "louder": verdict and verdict.louder and round(verdict.louder, 2),
+            **indicator_record(verdict.indicators if verdict else None),
             "sureness": verdict and verdict.answer.sureness,
             "summary": verdict and verdict.summary,
             "closest": verdict and verdict.closest,
@@ -100,13 +105,19 @@ def short_table(diagnoses: Sequence[FileDiagnosis]) -> pd.DataFrame:
             "Channel": each.channel,
             "Answer": each.verdict and each.verdict.headline,
             "How sure": each.verdict and each.verdict.answer.sureness,
+            "Distance": each.verdict and each.verdict.deviation and _rounded(each.verdict.deviation.distance),
             "Closest class": each.verdict.closest if each.verdict and not each.verdict.label else None,
             "Condition": each.verdict and _condition(each.verdict),
+            **indicator_cells(each.verdict.indicators if each.verdict else None),
             "Problem": each.problem and "see below",
         }
         for each in diagnoses
     ]
     return pd.DataFrame(rows).dropna(axis=1, how="all").fillna("")
+
+
+def _rounded(distance: float | None) -> str | None:
+    return None if distance is None else f"{distance:.1f}"
 
 
 def _condition(verdict: Verdict) -> str | None:

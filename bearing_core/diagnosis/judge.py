@@ -15,7 +15,7 @@ from bearing_core.data.recording import Recording
 from bearing_core.data.user.names import part_named
 from bearing_core.diagnosis.answers import Answer, from_probabilities, naming, undecided
 from bearing_core.diagnosis.locate import estimate_speed
-from bearing_core.diagnosis.shots import Shot
+from bearing_core.diagnosis.shots import Shot, by_recording
 from bearing_core.diagnosis.votes import Votes, cast_votes
 from bearing_core.errors import InputError
 from bearing_core.features.signature import ASSUMED_RPM, SEGMENT_TURNS, recording_signature, signature_rows
@@ -37,11 +37,9 @@ class Judge:
         self._model = method.fit(np.concatenate(features), codes, rate=rate)
 
         self._bands = min(band_count(self.window), USUAL_BANDS)  # finer ones would show every line that a load moves
-        origins: dict[object, list[Shot]] = {}
-        for shot in shots:
-            origins.setdefault((shot.label, shot.origin or id(shot), shot.rpm, id(shot.stretch)), []).append(shot)
-        rows, turns = zip(*map(self._signature, origins.values()), strict=True)
-        self._signatures = Fingerprint().fit(rows, [self.classes.index(own[0].label) for own in origins.values()])
+        origins = by_recording(shots)
+        rows, turns = zip(*map(self._signature, origins), strict=True)
+        self._signatures = Fingerprint().fit(rows, [self.classes.index(own[0].label) for own in origins])
         self._turns = min(max(turns), SEGMENT_TURNS)  # a finer pattern than any stored one would match none of them
 
     def _signature(self, shots: list[Shot]) -> tuple[Floats, float]:

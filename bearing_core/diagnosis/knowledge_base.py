@@ -16,13 +16,16 @@ from numpy.typing import ArrayLike
 from bearing_core.arrays import positive
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset
-from bearing_core.data.recording import Recording
+from bearing_core.data.public.catalogue import HEALTHY
+from bearing_core.data.recording import SAME_RATE, TRUSTED_BAND, Recording
 from bearing_core.data.units import in_unit, normalise_unit
 from bearing_core.data.user.archive import printable
 from bearing_core.data.user.classes import spelled_alike
 from bearing_core.data.user.files import OwnFile
+from bearing_core.data.user.names import part_named
 from bearing_core.data.user.overlap import overlapping
 from bearing_core.diagnosis import encoding, storage
+from bearing_core.diagnosis.baseline import Baseline
 from bearing_core.diagnosis.judge import Judge
 from bearing_core.diagnosis.shots import (
     CLASS_STRETCH_SAMPLES,
@@ -36,15 +39,13 @@ from bearing_core.diagnosis.shots import (
     stretch_room,
     stretches_of,
 )
-from bearing_core.diagnosis.verdict import Verdict, verdict_on
+from bearing_core.diagnosis.verdict import Verdict, minding_level, verdict_against, verdict_on
 from bearing_core.errors import InputError
 from bearing_core.models import METHODS, RECOMMENDED, Method
 
 DEFAULT_SHOTS = 10
-SAME_RATE = 0.01  # rates this close belong to one recorder, whose clock or time column is a little off
+BASELINE_RECORDINGS = 100  # by default a baseline has a shot from each recording, up to this many
 LOWEST_RATE_SHARE = 0.2  # of the knowledge base's rate
-# Just below half the sampling rate a spectrum shows the recorder's filter rather than the machine.
-TRUSTED_BAND = 0.8
 
 
 class MissingMethod(InputError):
@@ -73,14 +74,16 @@ class KnowledgeBase:
 
     def __str__(self) -> str:
         return (
-            f"{len(self.classes)} classes, {len(self.shots):,} {'simulated ' * self.simulated}shots of "
+            f"{'a healthy baseline' if self.is_baseline else f'{len(self.classes)} classes'}, "
+            f"{len(self.shots):,} {'simulated ' * self.simulated}shots of "
             f"{self.window:,} samples at {self.rate:,g} Hz, method {self.method}"
         )
 
     @classmethod
-    def from_dataset(cls, dataset: Dataset, *, shots: int = DEFAULT_SHOTS, method: str = RECOMMENDED) -> Self:
-        """Up to `shots` windows per class, spread over its recordings and over time."""
-        return cls(shots_of_dataset(dataset, shots), dataset.rate, method, dataset.unit, dataset.simulated).fitted()
+    def from_dataset(cls, dataset: Dataset, *, shots: int | None = None, method: str = RECOMMENDED) -> Self:
+        """Up to `shots` windows per class, spread over its recordings and over time. See `default_shots`."""
+        chosen = shots_of_dataset(dataset, default_shots(dataset) if shots is None else shots)
+        return cls(chosen, dataset.rate, method, dataset.unit, dataset.simulated).fitted()
 
     @classmethod
     def from_windows(
@@ -108,6 +111,22 @@ class KnowledgeBase:
         return tuple(self.counts)
 
     @property
+    def is_baseline(self) -> bool:
+        """Whether it holds healthy recordings alone. It then gives a recording a state, not a class."""
+        return len(self.counts) == 1
+
+    @cached_property
+    def healthy_shots(self) -> list[Shot]:
+        return [shot for shot in self.shots if part_named(shot.label) == HEALTHY]
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        """Of its healthy shots, whatever other classes it has."""
+        if not self.healthy_shots:
+            raise InputError(f"A baseline needs a healthy class, and the classes are {', '.join(self.classes)}.")
+        return Baseline.of_shots(self.healthy_shots, self.rate, self.unit)
+
+    @property
     def window(self) -> int:
         return len(self.shots[0].samples)
 
@@ -122,7 +141,7 @@ class KnowledgeBase:
 
     def fitted(self) -> Self:
         """Itself, with its method fitted now, so that shots which the method cannot use are refused now."""
-        self._judge  # noqa: B018
+        self.baseline if self.is_baseline else self._judge  # noqa: B018
         return self
 
     def with_method(self, method: str) -> Self:
@@ -146,9 +165,9 @@ class KnowledgeBase:
         recordings = [(file.recording, file.orders) for file in files if file.recording]
         return self._joined(label, recordings, shots, simulated=False).fitted()
 
-    def add_dataset(self, dataset: Dataset, *, shots: int = DEFAULT_SHOTS) -> Self:
+    def add_dataset(self, dataset: Dataset, *, shots: int | None = None) -> Self:
         """With up to `shots` more windows for each class of a data set."""
-        grown = self
+        grown, shots = self, default_shots(dataset) if shots is None else shots
         for label in dataset.classes:
             grown = grown._joined(label, recordings_of(dataset, label), shots, dataset.simulated, stretch_room(dataset))
         return grown.fitted()
@@ -198,20 +217,25 @@ class KnowledgeBase:
         brought = self._in_unit(recording)
         if recording.unit and brought.unit != normalise_unit(recording.unit):
             notes.append(f"Converted from {recording.unit} to the knowledge base's {self.unit}.")
-        judge = self._judge_for(recording)
+        judge = None if self.is_baseline else self._judge_for(recording)
         if _differ(recording.rate, self.rate):
+            top = judge.rate / 2 if judge else TRUSTED_BAND * min(recording.rate, self.rate) / 2
             notes.append(
                 f"The recording is sampled at {recording.rate:,g} Hz and the knowledge base at {self.rate:,g} Hz, so "
-                f"they were compared in the bands that both hold, below {judge.rate / 2:,.0f} Hz."
+                f"they were compared in the bands that both hold, below {top:,.0f} Hz."
                 + " Classes may be more alike there."
-                * (recording.rate < self.rate)
+                * (recording.rate < self.rate and not self.is_baseline)
             )
-        if recording.seconds < judge.window / judge.rate:
+        if recording.seconds < (judge.window / judge.rate if judge else self.window / self.rate):
             raise InputError(
                 f"{recording.name or 'The recording'} lasts {recording.seconds:.3g} s, less than the knowledge base's "
                 f"window of {self.window / self.rate:.3g} s."
             )
-        verdict = verdict_on(brought, orders, judge)
+        if judge:
+            loudest = max((float(shot.samples.std()) for shot in self.healthy_shots), default=None)
+            verdict = minding_level(verdict_on(brought, orders, judge), loudest)
+        else:
+            verdict = verdict_against(self.baseline, self.classes[0], brought, orders)
         notes += verdict.notes
         if own := overlapping([recording.samples, *(shot.samples for shot in self.shots)], only_with=0):
             notes.append(f"It holds {len(own)} of the knowledge base's own shots, so this is no independent test.")
@@ -272,6 +296,11 @@ class KnowledgeBase:
                 "Bearing Lab, or open the file with another method."
             )
         return replace(base, method=method or saved_method)
+
+
+def default_shots(dataset: Dataset) -> int:
+    """Ten per class. A baseline gets one from each recording if that is more, as its limits rest on their scatter."""
+    return max(DEFAULT_SHOTS, min(len(dataset.sources), BASELINE_RECORDINGS) if len(dataset.classes) == 1 else 0)
 
 
 def _differ(rate: float, other: float) -> bool:

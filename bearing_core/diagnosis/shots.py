@@ -12,8 +12,10 @@ from bearing_core.data.dataset import LONGEST_WINDOW, SHORTEST_WINDOW, Dataset
 from bearing_core.data.recording import Recording
 from bearing_core.data.user.archive import printable
 from bearing_core.data.user.folders import LONGEST_LABEL, MAX_CLASSES
+from bearing_core.data.user.names import is_only_healthy
 from bearing_core.errors import InputError
 from bearing_core.features.envelope import normalised
+from bearing_core.features.indicators import unit_peak
 from bearing_core.features.signature import ASSUMED_RPM
 from bearing_core.features.spectrum import Singles
 
@@ -22,6 +24,7 @@ MAX_SAMPLES = 2**25
 LARGEST_SAMPLE = 1e30  # powers of it still fit a float
 STRETCH_TURNS = 100
 CLASS_STRETCH_SAMPLES, MAX_STRETCH_SAMPLES = 2**19, 2**25  # for all the recordings of one class; of all classes
+BASELINE_STRETCH_SAMPLES = 2**22  # a baseline's limits rest on many recordings
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,9 @@ class Shot:
     orders: FaultOrders | None = None
     # A longer stretch of `origin`, free of gain and shared by its shots: a window has too few turns for a pattern.
     stretch: Singles | None = None
+    stretch_peak: float | None = None  # times `stretch`, it gives the true samples, which a baseline needs
+    load: float | None = None
+    channel: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "orders", FaultOrders.of(self.orders))  # callers may name the bearing, as "6205"
@@ -43,8 +49,11 @@ class Shot:
 
 def check_shots(shots: Sequence[Shot]) -> None:
     classes = {shot.label for shot in shots}
-    if not 2 <= len(classes) <= MAX_CLASSES:
-        raise InputError(f"A knowledge base has 2 to {MAX_CLASSES} classes, and this would have {len(classes):,}.")
+    if not 2 <= len(classes) <= MAX_CLASSES and not is_only_healthy(classes):
+        raise InputError(
+            f"A knowledge base has 2 to {MAX_CLASSES} classes, or a healthy one alone, and this would have "
+            f"{repr(min(classes)[:120]) + ' alone' if len(classes) == 1 else format(len(classes), ',')}."
+        )
     length = len(shots[0].samples)
     if not SHORTEST_WINDOW <= length <= LONGEST_WINDOW:
         raise InputError(f"A shot has {SHORTEST_WINDOW} to {LONGEST_WINDOW:,} samples, not {length:,}.")
@@ -65,6 +74,16 @@ def check_shots(shots: Sequence[Shot]) -> None:
             raise InputError(f"Shot {number} does not say properly where it was cut from.")
         if shot.rpm is not None:
             positive(shot.rpm, "The shaft speed")
+        if not 0 <= (shot.stretch_peak or 0) < LARGEST_SAMPLE or not np.isfinite(shot.load or 0):
+            raise InputError(f"Shot {number} states an impossible level or load.")
+
+
+def by_recording(shots: Sequence[Shot]) -> list[list[Shot]]:
+    """The shots of each recording. One of unknown origin stands alone."""
+    groups: dict[object, list[Shot]] = {}
+    for shot in shots:
+        groups.setdefault((shot.label, shot.origin or id(shot), shot.rpm, id(shot.stretch)), []).append(shot)
+    return list(groups.values())
 
 
 def stretches_of(shots: Sequence[Shot]) -> list[Singles]:
@@ -72,14 +91,14 @@ def stretches_of(shots: Sequence[Shot]) -> list[Singles]:
     return list({id(shot.stretch): shot.stretch for shot in shots if shot.stretch is not None}.values())
 
 
-def _stretch(recording: Recording, window: int, most: int) -> Singles | None:
-    """The middle of a recording, unless that would be little more than a window."""
+def _stretch(recording: Recording, window: int, most: int) -> tuple[Singles, float] | tuple[None, None]:
+    """The middle of a recording and its peak, unless that would be little more than a window."""
     length = min(
         len(recording.samples), most, round(STRETCH_TURNS * recording.rate * 60 / (recording.rpm or ASSUMED_RPM))
     )
     start = (len(recording.samples) - length) // 2
     samples = recording.samples[start : start + length]
-    return normalised(samples) if length >= 2 * window and 0 < np.ptp(samples) < LARGEST_SAMPLE else None
+    return unit_peak(samples) if length >= 2 * window and 0 < np.ptp(samples) < LARGEST_SAMPLE else (None, None)
 
 
 def _centred(samples: ArrayLike) -> Floats:
@@ -101,7 +120,8 @@ def shots_of_windows(
 
 def stretch_room(dataset: Dataset) -> int:
     """Samples per class. Windows that came cut do not join up into a stretch."""
-    return 0 if dataset.precut else min(CLASS_STRETCH_SAMPLES, MAX_STRETCH_SAMPLES // 4 // len(dataset.classes))
+    most = BASELINE_STRETCH_SAMPLES if len(dataset.classes) == 1 else CLASS_STRETCH_SAMPLES
+    return 0 if dataset.precut else min(most, MAX_STRETCH_SAMPLES // 4 // len(dataset.classes))
 
 
 def shots_of_dataset(dataset: Dataset, count: int) -> tuple[Shot, ...]:
@@ -116,7 +136,12 @@ def shots_of_dataset(dataset: Dataset, count: int) -> tuple[Shot, ...]:
 def recordings_of(dataset: Dataset, label: str) -> list[tuple[Recording, FaultOrders | None]]:
     """A class's recordings, truly at the data set's rate: a set that is as published leaves some at another."""
     return [
-        (replace(dataset.recording(source).at_rate(dataset.rate), name=source.name, rpm=source.rpm), source.orders)
+        (
+            replace(
+                dataset.recording(source).at_rate(dataset.rate), name=source.name, rpm=source.rpm, load=source.load
+            ),
+            source.orders,
+        )
         for source in dataset.sources
         if source.label == label
     ]
@@ -147,11 +172,12 @@ def shots_of_recordings(
     shots = []
     for (recording, orders), offer, quota in zip(recordings, offers, quotas, strict=True):
         rpm = float(recording.rpm) if recording.rpm else None
-        stretch = _stretch(recording, window, room // int(np.count_nonzero(quotas))) if quota else None
+        stretch, peak = _stretch(recording, window, room // int(np.count_nonzero(quotas))) if quota else (None, None)
+        load, channel = None if recording.load is None else float(recording.load), printable(recording.channel)
         for start in (offer[place] * window for place in _spread(quota, len(offer))):
             samples = _centred(recording.samples[start : start + window])
             origin, seconds = printable(recording.name), start / recording.rate
-            shots.append(Shot(samples, str(label), origin, seconds, rpm, orders, stretch))
+            shots.append(Shot(samples, str(label), origin, seconds, rpm, orders, stretch, peak, load, channel))
     if not shots:
         raise InputError(f"The recordings of {label!r} have no window of {window:,} samples that is new and not flat.")
     return tuple(shots)

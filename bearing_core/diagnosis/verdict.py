@@ -12,11 +12,14 @@ from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import Recording
 from bearing_core.data.user.names import part_named
 from bearing_core.diagnosis.answers import CANNOT_TELL, Answer, with_envelope
+from bearing_core.diagnosis.baseline import ALARM, CHANGED, NORMAL, Baseline, Deviation
+from bearing_core.diagnosis.baseline.deviation import FAR_LOUDER
 from bearing_core.diagnosis.changes import steady_stretches
 from bearing_core.diagnosis.judge import Judge
 from bearing_core.diagnosis.locate import FaultEvidence, locate_fault
 from bearing_core.diagnosis.votes import Votes
 from bearing_core.errors import InputError
+from bearing_core.features.indicators import Indicators, indicators
 
 USUAL_SIMILARITY = 0.7  # impacts this like those of the healthy shots belong to the machine
 
@@ -40,6 +43,9 @@ class Verdict:
     timeline: tuple[Period, ...] = ()  # empty unless the state changes
     simulated: bool = False
     notes: tuple[str, ...] = ()
+    indicators: Indicators | None = None  # of the whole recording
+    deviation: Deviation | None = None  # from a knowledge base that is a baseline
+    louder: float | None = None  # times the healthy shots' RMS, where that is all that speaks against health
 
     def __repr__(self) -> str:
         return f"<{self.summary}{' Simulated knowledge base.' * self.simulated}>"
@@ -53,6 +59,15 @@ class Verdict:
     def part(self) -> str | None:
         """The damaged part, or "healthy". It may be known when the class is not."""
         return self.answer.part
+
+    @property
+    def state(self) -> str | None:
+        """Against a baseline: "normal", "changed", "alarm" or "other conditions"."""
+        return self.deviation.state if self.deviation else None
+
+    @property
+    def is_worrying(self) -> bool:
+        return self.answer.damaged or bool(self.louder) or self.state in (CHANGED, ALARM)
 
     @property
     def headline(self) -> str:
@@ -81,7 +96,7 @@ def verdict_on(recording: Recording, orders: FaultOrders | str | None = None, ju
     if extremes[0] == extremes[1]:
         raise InputError(f"{name} never changes, so there is nothing to diagnose.")
     case = _Case(recording, FaultOrders.of(orders), judge)
-    whole = case.verdict(0, recording.seconds)
+    whole = replace(case.verdict(0, recording.seconds), indicators=indicators(recording))
     stretches = steady_stretches(recording, shortest=2 * judge.window / judge.rate if judge else 0)
     if len(stretches) == 1:
         return whole
@@ -104,7 +119,42 @@ def verdict_on(recording: Recording, orders: FaultOrders | str | None = None, ju
         shown = next(each for each in verdicts.values() if each.part != HEALTHY)
     else:
         shown = whole if not whole.answer.damaged or not parts else surest(list(verdicts.values()))
-    return replace(shown, windows=whole.windows, timeline=timeline if len(timeline) > 1 else ())
+    timeline = timeline if len(timeline) > 1 else ()
+    return replace(shown, windows=whole.windows, timeline=timeline, indicators=whole.indicators)
+
+
+def minding_level(verdict: Verdict, healthy_rms: float | None) -> Verdict:
+    """The methods are blind to gain, so a recording far louder than the loudest healthy shot may pass as healthy."""
+    answer = verdict.answer
+    ratio = verdict.indicators.rms / healthy_rms if verdict.indicators and healthy_rms else 0
+    if ratio < FAR_LOUDER or answer.damaged:
+        return verdict
+    times = f"{ratio:,.{1 if ratio < 10 else 0}f} times"
+    reason = (
+        f"{answer.reason} But it is far louder than the healthy shots, with {times} the RMS of the loudest. "
+        "A changed gain would look the same."
+    )
+    answer = replace(answer, headline=f"{answer.headline}, but {times} as loud", reason=reason, probability=None)
+    return replace(verdict, answer=answer, louder=ratio)
+
+
+def verdict_against(baseline: Baseline, label: str, recording: Recording, orders: FaultOrders | str | None) -> Verdict:
+    """The state of a recording, and the part if its envelope names one. `label` is the baseline's class."""
+    deviation = baseline.judge(recording)
+    case = _Case(recording, FaultOrders.of(orders), None)
+    verdict = Verdict(Answer("", ""), {}, None, None, None, None)
+    if deviation.running:
+        verdict = case.verdict(0, recording.seconds, must_answer=True)
+    part = verdict.evidence.location if verdict.evidence else None
+    sound = deviation.state == NORMAL and not part
+    answer = Answer(
+        deviation.headline(part),
+        deviation.summary(part),
+        label if sound else None,
+        HEALTHY if sound else part,
+        bool(part),
+    )
+    return replace(verdict, answer=answer, indicators=deviation.indicators, deviation=deviation)
 
 
 class _Case:

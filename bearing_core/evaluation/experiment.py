@@ -87,6 +87,7 @@ class Experiment:
     use_speed: bool = True  # whether methods are told each window's shaft speed
 
     def __post_init__(self) -> None:
+        self.dataset.comparable()
         if self.test not in TESTS:
             raise InputError(f"There is no test {self.test!r}; choose from {', '.join(TESTS)}.")
         if not isinstance(self.seed, int | np.integer) or self.seed < 0:

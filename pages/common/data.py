@@ -36,6 +36,11 @@ def _hosted(folder: str) -> Dataset:
 
 
 def dataset_for(settings: Settings) -> Dataset:
+    return dataset_or_baseline(settings).comparable()
+
+
+def dataset_or_baseline(settings: Settings) -> Dataset:
+    """It may hold healthy recordings alone."""
     if settings.dataset not in offered():
         raise InputError(
             "This link is to recordings that are not here. Uploads can be seen only in the browser that made them, "

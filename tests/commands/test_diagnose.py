@@ -41,7 +41,9 @@ def test_a_folder_is_diagnosed_by_both_means(run):
 
 def test_the_envelope_needs_no_knowledge_base(run):
     printed = run("diagnose", "new/0.wav", *MACHINE)
-    assert " ".join(printed.split()).startswith("File Channel Answer How sure new/0.wav channel 1 Inner race likely")
+    assert " ".join(printed.split()).startswith(
+        "File Channel Answer How sure RMS Peak Crest factor Kurtosis new/0.wav channel 1 Inner race likely"
+    )
 
 
 def test_with_neither_it_says_what_to_give(run):

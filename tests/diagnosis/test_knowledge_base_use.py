@@ -168,7 +168,7 @@ def test_a_window_is_never_stored_twice(base):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda base: base.without_class("inner").without_class("outer"), "would have 1"),
+        (lambda base: base.without_class("healthy").without_class("outer"), "would have 'inner' alone"),
         (lambda base: base.without_class("cage"), "no class 'cage'"),
         (lambda base: base.without_shots(15), "no shot 15"),
         (lambda base: base.add("ball", recording("inner")), "already gives shots to 'inner'"),

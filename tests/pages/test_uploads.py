@@ -150,10 +150,10 @@ def test_a_correction_keeps_later_changes_and_is_not_undone_with_them(larger_ser
 
 def test_a_knowledge_base_that_cannot_follow_says_why_until_it_can(larger_server):
     visitor = built("healthy", "inner")
-    correct(visitor, "inner/a.wav", "healthy")
+    correct(visitor, "healthy/a.wav", "inner")
     assert "two classes" in visitor.base_problem
-    correct(visitor, "inner/a.wav", "worn")
-    assert not visitor.base_problem and visitor.base.classes == ("healthy", "worn")
+    correct(visitor, "healthy/a.wav", "worn")
+    assert not visitor.base_problem and visitor.base.classes == ("worn", "inner")
 
 
 def test_another_set_of_recordings_leaves_the_knowledge_base_alone(larger_server):

@@ -11,6 +11,7 @@ from bearing_core.data.public import simulation
 from bearing_core.data.public.catalogue import Rig
 from bearing_core.data.public.recordings import record_source, to_download, whole_recordings
 from bearing_core.data.public.rigs import BUILTIN
+from bearing_core.data.user.names import is_only_healthy
 from bearing_core.errors import InputError
 from bearing_core.memo import SHARED
 
@@ -92,8 +93,8 @@ def _chosen_classes(row: Rig, classes: Sequence[str] | None) -> tuple[str, ...]:
     known = {name.lower(): name for name in row.all_classes}
     if unknown := [name for lowered, name in wanted.items() if lowered not in known]:
         raise InputError(f"{row.title} has no class {unknown[0]!r}; its classes are {', '.join(known.values())}.")
-    if len(wanted) < 2:
-        raise InputError("Choose at least two classes.")
+    if len(wanted) < 2 and not is_only_healthy(wanted):
+        raise InputError("Choose at least two classes, or the healthy one alone for a baseline.")
     return tuple(name for lowered, name in known.items() if lowered in wanted)
 
 

@@ -189,25 +189,32 @@ class Record:
 
     def read(self, sensor: str | None = None) -> Recording:
         """One channel. Any file that holds it is accepted, whatever its checksum: copies are often saved anew."""
+        return self.read_sensors([sensor])[0]
+
+    def read_sensors(self, sensors: Sequence[str | None]) -> list[Recording]:
+        """Several channels, for one reading of the file."""
         from bearing_core.data.readers import ChannelNeeded, open_file
 
-        rig, title = self.rig, f"{self.path.parent.name}/{self.file}"
-        sensor = sensor or self.sensor
-        where, channel = rig.sensors[sensor] if sensor else ("", "{variable}")
-        channel = channel.format(variable=self.variable)
-        no_channel = InputError(f"{self.file} holds no {where} channel ({channel}).")
-        if not self.present:
-            raise no_channel if sensor in self.lacks else InputError(f"{title} is not downloaded yet.")
-        try:
-            data = self.path.read_bytes()
-            contents = open_file(data, name=self.name + rig.suffix)
-            recording = contents.recording(self.rate, channel or None)
-            recording.windows(rig.window)  # a text file that was cut short still reads
-        except (InputError, OSError) as error:
-            if isinstance(error, ChannelNeeded) and sensor != self.sensor:
-                raise no_channel from None
-            raise InputError(f"{title} is damaged or is another file: download it again.") from error
-        # In a file of the published size, what the reader says of its layout is the publisher's habit and no flaw.
-        habits = contents.channel(channel or None).flaws if len(data) == self.bytes else ()
-        flaws = (self.flaw,) if self.flaw else tuple(flaw for flaw in recording.flaws if flaw not in habits)
-        return replace(recording, name=title, channel=where, unit=rig.unit, rpm=recording.rpm or self.rpm, flaws=flaws)
+        rig, title, contents, recordings = self.rig, f"{self.path.parent.name}/{self.file}", None, []
+        for sensor in (each or self.sensor for each in sensors):
+            where, channel = rig.sensors[sensor] if sensor else ("", "{variable}")
+            channel = channel.format(variable=self.variable)
+            no_channel = InputError(f"{self.file} holds no {where} channel ({channel}).")
+            if not self.present:
+                raise no_channel if sensor in self.lacks else InputError(f"{title} is not downloaded yet.")
+            try:
+                contents = contents or open_file(self.path.read_bytes(), name=self.name + rig.suffix)
+                recording = contents.recording(self.rate, channel or None)
+                recording.windows(rig.window)  # a text file that was cut short still reads
+            except (InputError, OSError) as error:
+                if isinstance(error, ChannelNeeded) and sensor != self.sensor:
+                    raise no_channel from None
+                raise InputError(f"{title} is damaged or is another file: download it again.") from error
+            # In a file of the published size, what the reader says of its layout is the publisher's habit and no flaw.
+            habits = contents.channel(channel or None).flaws if self.path.stat().st_size == self.bytes else ()
+            flaws = (self.flaw,) if self.flaw else tuple(flaw for flaw in recording.flaws if flaw not in habits)
+            rpm = recording.rpm or self.rpm
+            recordings.append(
+                replace(recording, name=title, channel=where, unit=rig.unit, rpm=rpm, flaws=flaws, load=self.load)
+            )
+        return recordings

@@ -36,6 +36,9 @@ ROLLING_RMS, SENSOR_RMS, SHAFT_RMS = 0.05, 0.02, 0.02
 SLIP = 0.008
 SPEED_DROP_PER_HP = 0.012
 
+RUN_SNAPSHOTS, FIRST_WEAR, LAST_WEAR = 84, 0.1, 6.0
+SPEED_WANDER, LEVEL_WANDER, RESONANCE_WANDER = 0.005, 0.07, 0.003  # relative standard deviations between snapshots
+
 
 def class_name(location: str, size: int) -> str:
     return "Healthy" if location == HEALTHY else f"{location.capitalize()} {size} mil"
@@ -71,29 +74,60 @@ def simulate(run: SimulatedRun, *, seed: int = 0) -> Recording:
     rng = np.random.default_rng([*identity, round(run.speed), round(run.load * 10)])
 
     # Where a fault sits decides which resonances it rings; fitting each bearing shifts them a little.
-    hertz = fft.rfftfreq(LENGTH, 1 / RATE).astype(np.float32)
-    natural = (RESONANCES_HZ * bearing.lognormal(0, 0.025, len(RESONANCES_HZ)))[:, None].astype(np.float32)
-    modes = (hertz / natural) / (1 - (hertz / natural) ** 2 + 2j * DAMPING * hertz / natural)
+    hertz, modes = _modes(LENGTH, bearing.lognormal(0, 0.025, len(RESONANCES_HZ)))
     mode_gains = fault.lognormal(0, 0.45, len(modes)) * bearing.lognormal(0, 0.25, len(modes)) * np.sqrt(RESONANCES_HZ)
 
     relative_speed = run.rpm / SPEEDS[0]
-    samples = _with_rms(_filtered(rng.standard_normal(LENGTH), modes.sum(axis=0)), ROLLING_RMS * relative_speed)
-    samples *= _level_drift(rng, 0.05)
-    samples += _with_rms(_shaft_harmonics(run.rpm / 60, rng), SHAFT_RMS * relative_speed**2)
-    samples += SENSOR_RMS * rng.standard_normal(LENGTH)
+    samples = _sound_machine(run, modes.sum(axis=0), LENGTH, rng)
     if run.location != HEALTHY:
         # A wider fault gives a longer, duller impact.
         response = mode_gains.astype(np.float32) @ modes / (1 + (hertz * run.size / (110_000 * relative_speed)) ** 2)
         level = IMPACT_RMS[run.location] * (run.size / 7) ** 0.75 * bearing.lognormal(0, 0.15)
         level *= relative_speed**1.5 * (1 + 0.08 * run.load)
-        samples += _with_rms(_filtered(_impacts(run, rng), response), level) * _level_drift(rng, 0.05)
+        samples += _with_rms(_filtered(_impacts(run, LENGTH, rng), response), level) * _level_drift(LENGTH, rng)
     return Recording(samples, RATE, name=run.name, unit="g", rpm=run.rpm)
 
 
-def _impacts(run: SimulatedRun, rng: np.random.Generator) -> Floats:
+def snapshot(number: int, *, wear: float = 0.0, seed: int = 0, seconds: float = 1.0, wander: float = 1.0) -> Recording:
+    """One recording in the life of one machine, whose outer race adds impacts of `wear` times the rolling noise's RMS.
+
+    From one to the next its speed, its level and its resonances move by `wander` times the standard deviations above.
+    """
+    rng, length, count = np.random.default_rng([seed, number, 2]), round(seconds * RATE), len(RESONANCES_HZ)
+    run = SimulatedRun("outer", 0, speed=SPEEDS[0] * rng.lognormal(0, wander * SPEED_WANDER))
+    _, modes = _modes(length, rng.lognormal(0, wander * RESONANCE_WANDER, count))
+    response = rng.lognormal(0, wander * LEVEL_WANDER, count) @ modes
+    samples = _sound_machine(run, response, length, rng) * rng.lognormal(0, wander * LEVEL_WANDER)
+    if wear:
+        samples += _with_rms(_filtered(_impacts(run, length, rng), modes[-2]), wear * ROLLING_RMS)
+    return Recording(samples, RATE, name=f"Simulated snapshot {number}", unit="g", rpm=SPEEDS[0])
+
+
+def wear_at(number: int) -> float:
+    """In the run to failure: none for the first half, and then growing by the same share with every snapshot."""
+    progress = 2 * number / RUN_SNAPSHOTS - 1
+    return 0.0 if progress < 0 else FIRST_WEAR * (LAST_WEAR / FIRST_WEAR) ** progress
+
+
+def _modes(length: int, shifts: Floats) -> tuple[np.ndarray, np.ndarray]:
+    """Frequencies, and the response of each resonance at them."""
+    hertz = fft.rfftfreq(length, 1 / RATE).astype(np.float32)
+    natural = (RESONANCES_HZ * shifts)[:, None].astype(np.float32)
+    return hertz, (hertz / natural) / (1 - (hertz / natural) ** 2 + 2j * DAMPING * hertz / natural)
+
+
+def _sound_machine(run: SimulatedRun, response: np.ndarray, length: int, rng: np.random.Generator) -> Floats:
+    relative_speed = run.rpm / SPEEDS[0]
+    samples = _with_rms(_filtered(rng.standard_normal(length), response), ROLLING_RMS * relative_speed)
+    samples *= _level_drift(length, rng)
+    samples += _with_rms(_shaft_harmonics(run.rpm / 60, length, rng), SHAFT_RMS * relative_speed**2)
+    return samples + SENSOR_RMS * rng.standard_normal(length)
+
+
+def _impacts(run: SimulatedRun, length: int, rng: np.random.Generator) -> Floats:
     shaft = run.rpm / 60
     period = 1 / ORDERS.hertz(run.rpm)[run.location]
-    times = np.cumsum(period * (1 + SLIP * rng.standard_normal(int(LENGTH / RATE / period) + 2)))
+    times = np.cumsum(period * (1 + SLIP * rng.standard_normal(int(length / RATE / period) + 2)))
     strength = rng.lognormal(0, 0.25, len(times))
     if run.location != "outer":
         # The fault passes through the load zone, which a heavier load widens.
@@ -102,22 +136,22 @@ def _impacts(run: SimulatedRun, rng: np.random.Generator) -> Floats:
         strength *= 1 + depth * np.cos(2 * np.pi * (passes * times + rng.random()))
     if run.location == "ball":
         strength[1::2] *= 0.6  # every other impact lands on the inner race, farther from the sensor
-    return np.bincount(np.rint(times * RATE).astype(int), strength, LENGTH)[:LENGTH].astype(np.float64)
+    return np.bincount(np.rint(times * RATE).astype(int), strength, length)[:length].astype(np.float64)
 
 
-def _shaft_harmonics(shaft: float, rng: np.random.Generator) -> Floats:
-    turns = (np.arange(LENGTH) * shaft / RATE % 1).astype(np.float32)
+def _shaft_harmonics(shaft: float, length: int, rng: np.random.Generator) -> Floats:
+    turns = (np.arange(length) * shaft / RATE % 1).astype(np.float32)
     return np.sum([np.sin(2 * np.pi * (order * turns + rng.random())) / order for order in range(1, 5)], axis=0)
 
 
-def _level_drift(rng: np.random.Generator, spread: float) -> Floats:
+def _level_drift(length: int, rng: np.random.Generator) -> Floats:
     """A slow change of level, as from the oil film, so that no window stands for the whole recording."""
-    knots = np.linspace(0, LENGTH, 40)
-    return np.interp(np.arange(LENGTH), knots, rng.lognormal(0, spread, len(knots)))
+    knots = np.linspace(0, length, 1 + max(1, round(39 * length / LENGTH)))
+    return np.interp(np.arange(length), knots, rng.lognormal(0, 0.05, len(knots)))
 
 
 def _filtered(force: Floats, response: np.ndarray) -> Floats:
-    return fft.irfft(fft.rfft(force) * response, LENGTH)
+    return fft.irfft(fft.rfft(force) * response, len(force))
 
 
 def _with_rms(signal: Floats, rms: float) -> Floats:

@@ -1,8 +1,9 @@
 """From a user's file and what they say of it to a recording, or to the one sentence that says why not."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from bearing_core.arrays import positive
@@ -108,7 +109,8 @@ def understand(
             contents.channel(defaults.channel)
         except ChannelNeeded:
             flaws += (f"Its only channel, {channel.name!r}, is read, though {defaults.channel!r} was asked for.",)
-    return OwnFile(name, details, replace(recording, rpm=rpm, unit=details.unit, flaws=flaws), orders, contents.notes)
+    recording = replace(recording, rpm=rpm, unit=details.unit, flaws=flaws, load=details.load)
+    return OwnFile(name, details, recording, orders, contents.notes)
 
 
 def _own_details(channel: Channel) -> tuple[Details, Details]:
@@ -141,10 +143,31 @@ def holder_of(paths: Sequence[Path]) -> str:
     return Path(os.path.commonpath([path.parent for path in whole])).name
 
 
+@dataclass(frozen=True, eq=False)
+class UnreadFile:
+    """A file with all that is said of it, as `understand` takes that."""
+
+    name: str
+    open: Callable[[], FileContents | str]
+    stated: Details
+    defaults: Details
+    patterned: Details | None = None
+
+    def understood(self, contents: FileContents | str) -> OwnFile:
+        return understand(self.name, contents, self.stated, self.defaults, self.patterned)
+
+
 def files_in(
     paths: Sequence[Path], defaults: Details, limit: int, pattern: str | None = None, remarks: list[str] | None = None
 ) -> Iterator[OwnFile]:
-    """Files, and those in folders and zips, read one at a time. A zip may unpack to `limit` bytes.
+    """The `unread_files`, read one at a time."""
+    return (file.understood(file.open()) for file in unread_files(paths, defaults, limit, pattern, remarks))
+
+
+def unread_files(
+    paths: Sequence[Path], defaults: Details, limit: int, pattern: str | None = None, remarks: list[str] | None = None
+) -> Iterator[UnreadFile]:
+    """Files, and those in folders and zips. A zip may unpack to `limit` bytes.
 
     Files that get no row, or do not fit the `pattern`, are counted in `remarks`.
     """
@@ -164,7 +187,8 @@ def files_in(
     if pattern and (unfit := [name for name in names if name not in patterned]):
         remarks.append(f"The pattern {pattern} does not fit {some(unfit)}.")
     for entry in entries:
-        contents = open_entry(entry, min(limit, DEFAULT_LIMIT))
-        yield understand(entry.name, contents, stated.get(entry.name, Details()), defaults, patterned.get(entry.name))
+        read = partial(open_entry, entry, min(limit, DEFAULT_LIMIT))
+        yield UnreadFile(entry.name, read, stated.get(entry.name, Details()), defaults, patterned.get(entry.name))
     for name in unmatched:
-        yield OwnFile(name, listed[name], problem=f"{TABLE_NAME} lists {name!r}, which names no one file here.")
+        problem = f"{TABLE_NAME} lists {name!r}, which names no one file here."
+        yield UnreadFile(name, problem.__str__, listed[name], Details())

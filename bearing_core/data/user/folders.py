@@ -13,12 +13,13 @@ from statistics import median_high
 import numpy as np
 
 from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source, in_bearing_groups
+from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import RATE_TOLERANCE, Recording
 from bearing_core.data.units import ACCELERATION, in_unit
 from bearing_core.data.user.archive import megabytes, natural_order, some
 from bearing_core.data.user.classes import propose_classes, spelled_alike
 from bearing_core.data.user.files import OwnFile, files_in, holder_of
-from bearing_core.data.user.names import part_named
+from bearing_core.data.user.names import exactness, is_only_healthy, part_named
 from bearing_core.data.user.overlap import overlapping
 from bearing_core.data.user.table import Details
 from bearing_core.errors import InputError
@@ -154,6 +155,7 @@ def own_dataset(
     notes = _first_few(unusable, "More files left out")
     notes += [f"Left out as having no class: {some(classless)}."] if classless else []
     notes += remarks
+    kept = _as_baseline(kept, notes)
     _check_classes(kept, notes)
     kept = _without_repeats(kept, notes)
     kept, rate = _at_one_rate(kept, notes)
@@ -187,12 +189,24 @@ def _leave_out(kept: Kept, unfit: Sequence[bool], reason: str, notes: list[str])
     return [pair for pair, out in zip(kept, unfit, strict=True) if not out]
 
 
+def _as_baseline(kept: Kept, notes: list[str]) -> Kept:
+    """Recordings of one class whose name tells no state, such as a machine's name or none, are taken as healthy."""
+    labels = {str(file.details.label) for file, _ in kept}
+    if len(labels) != 1 or exactness(label := labels.pop()):
+        return kept
+    notes.append(
+        f"The names give just one class, {label!r}, so all are taken as healthy and make a baseline. If the files "
+        "differ in class, say how with a pattern or in the table."
+    )
+    return [(replace(file, details=replace(file.details, label=HEALTHY)), recording) for file, recording in kept]
+
+
 def _check_classes(kept: Kept, notes: list[str]) -> None:
     labels = list(dict.fromkeys(str(file.details.label) for file, _ in kept))
-    if len(labels) < 2:
+    if len(labels) < 2 and not is_only_healthy(labels):
         found = f"only {labels[0]!r} has" if labels else "none has"
         advice = ["If the files differ in class, say how with a pattern or in the table."] if len(kept) > 1 else []
-        problem = f"At least two classes are needed, and {found} a usable recording."
+        problem = f"At least two classes are needed, or a healthy one alone, and {found} a usable recording."
         raise InputError(" ".join([problem, *notes, *advice]))
     if len(labels) > MAX_CLASSES:
         raise InputError(

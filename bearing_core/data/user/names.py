@@ -1,9 +1,14 @@
 """What one folder or file name says: a speed, a load, the state of a bearing, or just the occasion of a recording."""
 
 import re
+from collections.abc import Collection
+from datetime import datetime
 from functools import lru_cache
 
+from dateutil import parser
+
 from bearing_core.data.public.catalogue import HEALTHY
+from bearing_core.data.readers.dates import from_unix
 
 _PART_WORDS = {
     HEALTHY: "healthy?|normal|baseline|good|undamaged|intact|ok|no ?faults?|fault ?free|正常|健康",
@@ -27,7 +32,7 @@ _DAY = (
     rf"{_YEAR}[01]\d[0-3]\d|{_YEAR}(?P<mark>[_./-])[01]?\d(?P=mark)[0-3]?\d|[0-3]?\d[.-][0-3]?\d[.-]{_YEAR}"
     rf"|{_YEAR}-[01]\d|(?:\d\d?[ _.-]?)?{_MONTH}(?:[ _.-]?\d\d?,?)?[ _.-]?{_YEAR}"
 )
-_DATE = rf"(?i)(?<!\d)(?:{_DAY})(?:[T _.-]?\d\d(?:[_.:-]?\d\d){{1,2}}Z?)?(?!\d|[ _-]?rpm(?![ _-]?\d))"
+_DATE = rf"(?i)(?<!\d)(?P<day>{_DAY})(?:[T _.-]?(?P<time>\d\d(?:[_.:-]?\d\d){{1,2}})Z?)?(?!\d|[ _-]?rpm(?![ _-]?\d))"
 _AMOUNT = r"(?<!\d)\d+(?:[.,]\d+)?"
 # What tells apart the recordings of one class: when and how they were taken.
 _OCCASION = re.compile(
@@ -61,6 +66,11 @@ def part_named(label: str) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
+def is_only_healthy(classes: Collection[str]) -> bool:
+    """Whether these classes make a baseline."""
+    return [*map(part_named, classes)] == [HEALTHY]
+
+
 @lru_cache(4096)
 def exactness(name: str) -> int:
     """How exactly a name tells a bearing's state: 0 for `pump`, 1 for `faulty`, 2 for `cracked`, 3 for `inner`."""
@@ -88,6 +98,22 @@ def without_occasion(path: str) -> list[str]:
     """Each level of a path less dates, runs, speeds and the like, which may leave nothing of it."""
     levels = (_OCCASION.sub("", level) for level in re.sub(_DATE, "", path).split("/"))
     return [level if level in path.split("/") else tidy(level) for level in levels]
+
+
+def moment_in(path: str, *, day_first: bool = True) -> datetime | None:
+    """The last date in a path, with its time of day if it has one; or else a Unix time, in seconds or thousandths."""
+    if not (dates := list(re.finditer(_DATE, path))):
+        number = re.search(r"(?<![\d.])(\d{10})\.?(\d{3})?(?!\d)", path)
+        return from_unix(float(f"{number[1]}.{number[2] or 0}")) if number else None
+    day, numbers = dates[-1]["day"], [*map(int, re.findall(r"\d\d", dates[-1]["time"] or ""))]
+    try:
+        if iso := re.fullmatch(r"(\d{4})\D?(\d\d?)(?:\D?(\d\d?))?", day):
+            date = datetime(int(iso[1]), int(iso[2]), int(iso[3] or 1))
+        else:
+            date = parser.parse(day.replace("_", " "), dayfirst=day_first, default=datetime(2000, 1, 1))
+        return date.replace(**dict(zip(("hour", "minute", "second"), numbers, strict=False)), tzinfo=None)
+    except (ValueError, OverflowError):
+        return None
 
 
 def speed_in(path: str) -> float | None:

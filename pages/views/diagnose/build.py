@@ -17,7 +17,7 @@ from bearing_core.evaluation.options import MAX_SHOTS
 from bearing_core.models import METHODS
 from bearing_core.plots.style import class_colours
 from pages.common import controls, state
-from pages.common.data import dataset_for
+from pages.common.data import dataset_or_baseline
 from pages.common.output import SIMULATED, Output
 from pages.common.settings import OWN
 from pages.common.text import as_typed, counted
@@ -90,7 +90,7 @@ def build() -> None:
 def _chosen_dataset() -> Dataset | None:
     controls.dataset_controls(state.current())
     try:
-        return dataset_for(state.current())
+        return dataset_or_baseline(state.current())
     except InputError as error:
         st.info(as_typed(error))
         return None

@@ -16,6 +16,10 @@ from pages.common.output import SIMULATED, Output
 from pages.common.text import as_typed
 from pages.uploads.widgets import warn
 
+ABOUT_INDICATORS = (
+    "RMS is the usual size of the vibration and peak the largest. The crest factor is peak over RMS. Kurtosis is 3 for "
+    "plain noise and more with impacts. Velocity RMS is taken from 10 to 1,000 Hz, and needs the recording's unit."
+)
 LONG_TABLE = 12  # rows; a longer one scrolls
 
 
@@ -48,6 +52,7 @@ def _in_full(finding: FileDiagnosis, show: Output) -> None:
         warn([finding.problem])
     if verdict := finding.verdict:
         _answer(verdict)
+        st.caption(as_typed(verdict.indicators), help=ABOUT_INDICATORS)
         _evidence(verdict, show)
     for note in finding.notes:
         st.markdown(f":material/info: {as_typed(note)}")
@@ -56,7 +61,7 @@ def _in_full(finding: FileDiagnosis, show: Output) -> None:
 
 
 def _answer(verdict: Verdict) -> None:
-    box = st.warning if verdict.answer.damaged else st.success if verdict.part else st.info
+    box = st.warning if verdict.is_worrying else st.success if verdict.part else st.info
     headline = verdict.answer.headline
     rest = as_typed(verdict.summary.removeprefix(headline))
     badge = f":orange-badge[{SIMULATED}] " if verdict.simulated else ""

@@ -226,8 +226,9 @@ def test_a_pattern_gives_classes_and_speeds_and_names_what_does_not_fit(tmp_path
 
 def test_a_folder_of_one_class_is_not_one_class_per_file(tmp_path):
     files = {f"{name}.wav": wav(recording("healthy", number)) for number, name in enumerate("abc")}
-    with pytest.raises(InputError, match="only 'healthy' has"):
-        load_dataset(write(tmp_path / "healthy", files))
+    assert load_dataset(write(tmp_path / "healthy", files)).classes == ("healthy",)
+    with pytest.raises(InputError, match="only 'inner' has"):
+        load_dataset(write(tmp_path / "inner", files))
 
 
 def test_links_are_followed_and_nothing_vanishes(tmp_path):
