@@ -81,7 +81,7 @@ def test_the_exit_status_tells_an_alarm_from_an_error_and_a_bad_file_costs_one_r
     assert command(capsys, "trend run --baseline 3")[0] == 0
     assert command(capsys, "trend run --baseline 7")[0] == command(capsys, "trend run --baseline 0")[0] == 1
     Path("run/2.wav").write_bytes(b"RIFF and no more")
-    Path("run/5.wav").write_bytes(wav(np.zeros(12_000)))
+    Path("run/5.wav").write_bytes(wav(snapshot(4).samples / 50))
     assert command(capsys, "trend run --baseline 3")[0] == 1
     Path("run/10.wav").write_bytes(wav(snapshot(10, wear=2)))
     status, printed = command(capsys, "trend run --baseline 3 --json --rpm 1800 --bearing 6205 --report nowhere/r.html")
