@@ -44,6 +44,11 @@ def test_a_visitors_recordings_join_and_leave_nothing_behind(no_recordings, cach
     assert not cache.exists() and not [key for key in SHARED._cache if key[0] in ("benchmark", "outcome", "measured")]
 
 
+def test_with_nothing_to_score_it_says_why(no_recordings, cache):
+    app = opened("compare", **ADDRESS | {"across": "Rhythm", "across-speed": "false"})
+    assert bars(app) == [] and "which is withheld" in "".join(each.proto.body for each in app.get("html"))
+
+
 def test_the_picture_is_whole_on_the_first_screen(browser, real_data):
     with serving(real_data) as server:
         page = visitor(browser, viewport={"width": 1366, "height": 768})

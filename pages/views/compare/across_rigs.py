@@ -142,12 +142,15 @@ def across_rigs() -> None:
 def _picture(result: Benchmark, show: Output, whole: bool) -> None:
     st.markdown(as_typed(_headline(result)) if whole else "Each rig under each test. The draws are filling in.")
     show.chart(benchmark_figure(result))
-    st.caption(as_typed(f"An empty place is a test that the rig cannot support. {window_protocol(result)}"))
+    if whole and not result.table.empty:
+        st.caption(as_typed(f"An empty place is a test that the rig cannot support. {window_protocol(result)}"))
     for failure in result.failures:
         st.warning(as_typed(failure), icon=":material/warning:")
 
 
 def _headline(result: Benchmark) -> str:
+    if result.table.empty:
+        return "Nothing could be scored. The table below says why."
     if len(result.ranks) < 2:
         return "Each rig under each test. Add a method in the sidebar to see who wins."
     titles, (best, next_best) = method_titles(result), result.ranks["method"][:2]
