@@ -4,11 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from bearing_core.commands.file_options import remarks_on
+from bearing_core.commands.file_options import add_dataset_options, remarks_on
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.loading import load_dataset
 from bearing_core.data.public.rigs import BUILTIN, real_rigs
-from bearing_core.data.user.pattern import PATTERN_HELP
 from bearing_core.errors import InputError
 from bearing_core.evaluation.benchmark import benchmark
 from bearing_core.evaluation.benchmark.cells import DEFAULT_TESTS, TESTS
@@ -31,14 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tests", help=f"any of {', '.join(DEFAULT_TESTS)} (the default), {extra}; or all")
 
     data = parser.add_argument_group("for the data sets that are named")
-    data.add_argument("--classes", type=lambda text: text.split(","), help="such as 'Healthy,Inner 7 mil'")
-    data.add_argument("--load", type=float, help="in the rig's own unit")
-    data.add_argument("--speed", type=float, help="in rpm")
-    data.add_argument("--sensor", help="on a rig that has several")
-    data.add_argument("--window", type=int, help="samples per window")
-    data.add_argument("--rate", type=float, help="in Hz, for a folder whose files do not state it")
-    data.add_argument("--channel", help="name or position, for a folder whose files hold several")
-    data.add_argument("--pattern", help=PATTERN_HELP)
+    add_dataset_options(data)
 
     rules = parser.add_argument_group("rules")
     rules.add_argument("--shots", type=int, default=Rules.shots, help="windows per class (default: %(default)s)")

@@ -4,10 +4,9 @@ import argparse
 import json
 import sys
 
-from bearing_core.commands.file_options import remarks_on
+from bearing_core.commands.file_options import add_dataset_options, remarks_on
 from bearing_core.data.loading import default_dataset_name, load_dataset
 from bearing_core.data.public.rigs import BUILTIN
-from bearing_core.data.user.pattern import PATTERN_HELP
 from bearing_core.evaluation.comparison import FOUR_CLASSIFIERS, compare
 from bearing_core.evaluation.disturbances import NOISES, SIDES
 from bearing_core.evaluation.splits import TESTS
@@ -37,14 +36,7 @@ def factors(text: str) -> list[float]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     data = parser.add_argument_group("data")
     data.add_argument("--dataset", help=f"{', '.join(BUILTIN)} or a folder (default: real data if downloaded)")
-    data.add_argument("--classes", type=lambda text: text.split(","), help="such as 'Healthy,Inner 7 mil'")
-    data.add_argument("--load", type=float, help="in the rig's own unit")
-    data.add_argument("--speed", type=float, help="in rpm")
-    data.add_argument("--sensor", help="on a rig that has several")
-    data.add_argument("--window", type=int, help="samples per window")
-    data.add_argument("--rate", type=float, help="in Hz, for a folder whose files do not state it")
-    data.add_argument("--channel", help="name or position, for a folder whose files hold several")
-    data.add_argument("--pattern", help=PATTERN_HELP)
+    add_dataset_options(data)
 
     methods = parser.add_argument_group("methods")
     methods.add_argument("--features", default="box", help=f"any of {', '.join(FEATURES)} (default: box)")

@@ -28,6 +28,18 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--pattern", help=PATTERN_HELP)
 
 
+def add_dataset_options(data: argparse._ArgumentGroup) -> None:
+    """The options of `load_dataset`."""
+    data.add_argument("--classes", type=lambda text: text.split(","), help="such as 'Healthy,Inner 7 mil'")
+    data.add_argument("--load", type=float, help="in the rig's own unit")
+    data.add_argument("--speed", type=float, help="in rpm")
+    data.add_argument("--sensor", help="on a rig that has several")
+    data.add_argument("--window", type=int, help="samples per window")
+    data.add_argument("--rate", type=float, help="in Hz, for a folder whose files do not state it")
+    data.add_argument("--channel", help="name or position, for a folder whose files hold several")
+    data.add_argument("--pattern", help=PATTERN_HELP)
+
+
 def remarks_on(dataset: Dataset) -> list[str]:
     """What a command says of the data set that it has loaded."""
     return [dataset.found, *dataset.notes] if isinstance(dataset, OwnDataset) else list(dataset.notes)
