@@ -19,7 +19,7 @@ from bearing_core.classifiers.fingerprint.spectra import NoisyVersions, fit_spec
 from bearing_core.diagnosis.answers import from_probabilities
 from benchmarks.episodes import RIGS, recording_episodes, window_episodes
 
-# The search starts from the first value of each, which is a round guess and not the shipped one.
+# The search starts from the first value of each, which is a round guess.
 CHOICES = {
     "broad_waves": (4, 2, 8),
     "outlier_db": (3, 4, 6),
@@ -193,7 +193,8 @@ def main():
             f"\nEach rig, with the constants chosen without it:\n{table(left_out)}\n{calibration(left_out)}\n",
             flush=True,
         )
-    print(f"With the shipped constants:\n{table(dict.fromkeys(RIGS, Constants()))}")
+    shipped = dict.fromkeys(RIGS, Constants())
+    print(f"With the shipped constants:\n{table(shipped)}\n{calibration(shipped)}")
     print(f"\nWhat is lost without each:\n{worth(Constants()).round(2).to_string()}")
 
 

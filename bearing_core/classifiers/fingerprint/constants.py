@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Constants:
-    """Chosen on CWRU, HIT-SM and ADI by `python -m benchmarks.constants`, which also leaves each rig out in turn."""
+    """Chosen on CWRU, HIT-SM and ADI. `python -m benchmarks.constants` chooses them again with each rig left out."""
 
     # The misfit of two spectra
     broad_waves: float = 4.0  # differences with fewer half-waves across the spectrum count less
