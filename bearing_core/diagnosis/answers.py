@@ -15,9 +15,9 @@ DAMAGED, NO_DAMAGE, CANNOT_TELL = "Damaged, part unclear", "No sign of damage", 
 # The least probabilities at which a part is named, and a class that also says a size. They state what a wrong answer
 # costs against none, and are not fitted.
 PART_PROBABILITY, CLASS_PROBABILITY = 0.75, 0.9
-LIKELY = 0.85
+VERY_LIKELY, LIKELY = 0.97, 0.85
 SILENCE = "A weak fault or a stopped machine would look the same."
-SURENESS = {0.97: "very likely", LIKELY: "likely", 0.0: "more likely than not"}
+SURENESS = {VERY_LIKELY: "very likely", LIKELY: "likely", 0.0: "more likely than not"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def from_probabilities(classes: Sequence[str], faults: Floats, bearings: Floats,
         return naming(classes, None, part, reason, chances[part])
 
     damage = sum(chance for kind, chance in chances.items() if kind != HEALTHY and (kind or HEALTHY in chances))
-    if damage >= LIKELY:
+    if damage >= VERY_LIKELY:
         reason = f"It is more like the damaged shots than like a sound bearing, and closest to {label}."
         return Answer(DAMAGED, reason, damaged=True, probability=damage)
     if faults.sum() < 0.5:
@@ -100,14 +100,21 @@ def with_envelope(matched: Answer | None, evidence: FaultEvidence, *, impacts_ar
             f"{PART_TITLES[part].lower()}: check the speed, the bearing and the shots' classes."
         )
         return Answer(DAMAGED, reason, damaged=True)
+    found = _sentence(evidence.summary.removeprefix("No part is named").removeprefix(", but").lstrip(": "))
+    if matched and evidence.harmless and matched.damaged and not (matched.label or _is_sure_of_part(matched)):
+        # Heavy unbalance modulates a sound bearing's noise much as a fault's sidebands do.
+        return Answer(CANNOT_TELL, f"{found} {matched.reason} What would help is the bearing's geometry.")
     if matched and (matched.label or matched.part or matched.damaged or not evidence.impacts or impacts_are_usual):
         return matched
-    found = _sentence(evidence.summary.removeprefix("No part is named").removeprefix(", but").lstrip(": "))
     if evidence.impacts:
         return Answer(DAMAGED, found, damaged=True)
     if evidence.scores:
         return Answer(NO_DAMAGE, f"{found} {SILENCE}")
     return Answer(CANNOT_TELL, f"{found} A knowledge base would help too.")
+
+
+def _is_sure_of_part(answer: Answer) -> bool:
+    return answer.part is not None and (answer.probability or 0) >= VERY_LIKELY
 
 
 def _sentence(text: str) -> str:

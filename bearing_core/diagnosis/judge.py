@@ -72,7 +72,7 @@ class Judge:
         return by_signatures if self._model.method.judges_recordings else self._by_votes(why, votes, by_signatures)
 
     def _by_votes(self, why: Explanation, votes: Votes, by_signatures: Answer) -> Answer:
-        """The majority's class, provided that the signatures find the recording like the shots at all."""
+        """The majority's class if the recording is like the shots, or else a part on which the signatures agree."""
         label = votes.majority
         if not label:
             split = ", ".join(f"{count:,} for {name or 'none'}" for name, count in list(votes.tally.items())[:3])
@@ -91,4 +91,6 @@ class Judge:
         if self._model.can_decline or why.grades @ why.same_bearing >= 0.5:
             return naming(self.classes, label, part, reason, None)
         reason += " Its spectrum may be that of another bearing or of other conditions."
-        return naming(self.classes, None, part, reason, None) if part else undecided(reason, has_speed=why.has_speed)
+        if part and part == by_signatures.part:
+            return naming(self.classes, None, part, reason, by_signatures.probability)
+        return undecided(reason, has_speed=why.has_speed)

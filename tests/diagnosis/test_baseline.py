@@ -8,7 +8,7 @@ import pytest
 from bearing_core import InputError, KnowledgeBase, Recording, compare, load_dataset
 from bearing_core.data.public.simulation import RATE, snapshot
 from bearing_core.diagnosis.baseline import Baseline
-from benchmarks import trend as measured
+from benchmarks import trend as measured  # noqa: TID251
 from tests.support.own_rig import recording, wav, write
 
 HEALTHY = [snapshot(number) for number in range(10)]

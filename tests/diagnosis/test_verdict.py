@@ -149,3 +149,16 @@ def test_another_rigs_recording_gets_no_class(real_data):
         for label in BUILTIN[rig].classes:
             verdict = base.diagnose(replace(real(rig, label), unit=None))
             assert verdict.label is None and verdict.part in (None, label.split()[0].lower())
+
+
+def test_a_voting_method_names_no_part_that_the_envelope_speaks_against():
+    asked = heard("outer", resonance=RESONANCES["inner"] + 0.03, rpm=900)
+    verdict = taught(method="log-spectrum:knn").diagnose(asked)
+    assert verdict.windows.majority == "inner" and verdict.part is None
+
+
+def test_heavy_unbalance_of_a_sound_bearing_is_not_a_fault(real_data):
+    base = KnowledgeBase.from_dataset(load_dataset("adi", speed=1800, load=11))
+    unbalanced = [record for name, record in BUILTIN["adi"].records.items() if "HI" in name and "GoB" in name]
+    verdicts = [base.diagnose(record.read()) for record in unbalanced if record.present]
+    assert len(verdicts) == 4 and not any(verdict.answer.damaged for verdict in verdicts)

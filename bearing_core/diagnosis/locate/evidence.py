@@ -48,6 +48,7 @@ class FaultEvidence:
     spectrum: Floats  # modulation depth of the band's squared envelope
     harmonics: tuple[Line, ...]  # of the named part, or else of the impacts
     sidebands: tuple[Line, ...]
+    harmless: str | None = None  # what strong lines go with that are not a bearing's, such as the shaft
     threshold: float = THRESHOLD
     whitened: bool = True
 

@@ -97,6 +97,7 @@ def judge(
         spectrum=np.sqrt(spectra.power[band]),
         harmonics=tuple(line for line in lines if not line.sideband),
         sidebands=tuple(line for line in lines if line.sideband),
+        harmless=harmless if harmless and strong else None,
     )
 
 
