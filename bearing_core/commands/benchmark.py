@@ -11,10 +11,10 @@ from bearing_core.data.public.rigs import BUILTIN, real_rigs
 from bearing_core.errors import InputError
 from bearing_core.evaluation.benchmark import benchmark
 from bearing_core.evaluation.benchmark.cells import DEFAULT_TESTS, TESTS
-from bearing_core.evaluation.benchmark.results import FORMATS
 from bearing_core.evaluation.benchmark.run import DEFAULT_METHODS
 from bearing_core.evaluation.benchmark.setting import ALL, Rules
 from bearing_core.models import own_methods
+from bearing_core.report.benchmark import FORMATS
 
 RIG_OPTIONS = ("classes", "load", "speed", "sensor", "window")
 FOLDER_OPTIONS = ("classes", "window", "rate", "channel", "pattern")

@@ -2,7 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,11 @@ import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader
 
 from bearing_core.errors import InputError
+from bearing_core.evaluation.benchmark import Benchmark
 from bearing_core.evaluation.benchmark.cells import TESTS
 from bearing_core.evaluation.benchmark.sheets import method_titles, window_protocol
 from bearing_core.plots.scores import ACCURACY, method_colours
 from bearing_core.plots.style import NEUTRAL, faded, figure, line, plain
-
-if TYPE_CHECKING:
-    from bearing_core.evaluation.benchmark import Benchmark
 
 COLUMN = 136  # in points of accuracy: a bar of up to 100, and room for its number
 FILLED = 0.8  # of a row's height
@@ -35,7 +33,7 @@ class _Grid:
     thickness: float
 
     @classmethod
-    def of(cls, result: "Benchmark") -> "_Grid":
+    def of(cls, result: Benchmark) -> "_Grid":
         rigs = [entry.title for entry in result.entries if entry.dataset]
         tests = [
             name for name in result.tests if TESTS[name].of_windows and (len(rigs) > 1 or not TESTS[name].two_rigs)
@@ -68,7 +66,7 @@ def _strokes(ends: list[tuple[float, float, float, float]], name: str, dash: str
     return line(x, y, name, "#596273", width=1.5, dash=dash, hoverinfo="skip")
 
 
-def benchmark_figure(result: "Benchmark", height: int = 400) -> go.Figure:
+def benchmark_figure(result: Benchmark, height: int = 400) -> go.Figure:
     """Each bar is a mean over draws, its thin line their 5–95 % range, and the dotted line is chance."""
     grid, margin = _Grid.of(result), (1 - FILLED) / 2
     numbered = grid.thickness * (height - 100) / len(grid.rigs) >= LEGIBLE_BAR_PIXELS
@@ -140,7 +138,7 @@ def benchmark_figure(result: "Benchmark", height: int = 400) -> go.Figure:
     )
 
 
-def benchmark_svg(result: "Benchmark") -> str:
+def benchmark_svg(result: Benchmark) -> str:
     """The same picture as a file. Plotly itself could draw it only in a browser."""
     if result.table.empty:
         raise InputError("The chart shows the tests of windows, and none was scored.")

@@ -1,1 +1,1 @@
-"""Diagnoses as one HTML file."""
+"""Results as files to keep."""

@@ -1,10 +1,9 @@
 """What the cells add up to. The unit of evidence is the rig or the recording, and never the draw."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -150,24 +149,3 @@ class Benchmark:
     def to_latex(self) -> str:
         """Tables for a paper, which need the package booktabs."""
         return export.as_latex(self)
-
-    def to_svg(self) -> str:
-        """The tests of windows as one chart."""
-        from bearing_core.plots.benchmark import benchmark_svg
-
-        return benchmark_svg(self)
-
-
-class Format(NamedTuple):
-    title: str
-    suffix: str
-    write: Callable[[Benchmark], str]
-
-
-FORMATS = {
-    "csv": Format("CSV", ".csv", Benchmark.to_csv),
-    "json": Format("JSON", ".json", Benchmark.to_json),
-    "markdown": Format("Markdown", ".md", Benchmark.to_markdown),
-    "latex": Format("LaTeX", ".tex", Benchmark.to_latex),
-    "svg": Format("SVG", ".svg", Benchmark.to_svg),
-}

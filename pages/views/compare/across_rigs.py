@@ -13,7 +13,6 @@ from bearing_core.data.public.rigs import real_rigs
 from bearing_core.errors import InputError
 from bearing_core.evaluation.benchmark import Benchmark
 from bearing_core.evaluation.benchmark.cells import DEFAULT_TESTS, TESTS, Cell, plan
-from bearing_core.evaluation.benchmark.results import FORMATS
 from bearing_core.evaluation.benchmark.run import DEFAULT_METHODS
 from bearing_core.evaluation.benchmark.setting import ALL, Rules, gather
 from bearing_core.evaluation.benchmark.sheets import (
@@ -29,6 +28,7 @@ from bearing_core.evaluation.benchmark.windows import Scores, Steps
 from bearing_core.models import METHODS, Method, own_methods
 from bearing_core.plots.benchmark import benchmark_figure
 from bearing_core.plugins import FILES
+from bearing_core.report.benchmark import FORMATS
 from pages.common import controls, state
 from pages.common.data import dataset_for, offered
 from pages.common.downloads import download_button

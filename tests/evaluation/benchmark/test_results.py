@@ -12,7 +12,7 @@ from bearing_core.evaluation.benchmark import Benchmark
 from bearing_core.evaluation.benchmark.cells import plan
 from bearing_core.evaluation.benchmark.setting import Entry, Rules
 from bearing_core.evaluation.comparison import as_methods
-from bearing_core.plots.benchmark import benchmark_figure
+from bearing_core.plots.benchmark import benchmark_figure, benchmark_svg
 from tests.support.small_rigs import small_rig
 
 AWKWARD = "=[a]_b & 5% <i>|\\x $y$"
@@ -80,6 +80,6 @@ def test_markdown_and_latex_mark_the_best_and_keep_names_as_text(result):
 def test_both_charts_draw_each_score_as_a_bar(result):
     bars = [trace for trace in go.Figure(benchmark_figure(result).to_dict()).data if trace.type == "bar"]
     assert [list(bar.x) for bar in bars] == [[90, 50, 70, 30, 99], [80, 60, 70, 50, 90], [70, 40, 10, 95]]
-    svg = ElementTree.fromstring(result.to_svg())
+    svg = ElementTree.fromstring(benchmark_svg(result))
     widths = [float(each.get("width")) for each in svg.iter() if each.get("height") == "13"]
     assert widths == result.table["accuracy"].tolist() and AWKWARD in list(svg.itertext())
