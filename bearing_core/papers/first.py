@@ -46,7 +46,7 @@ def _health_is_never_mistaken(run: Rerun) -> ClaimResult:
     alarms, missed = confusions[..., healthy, :].sum(axis=-1) - right, confusions[..., healthy].sum(axis=-1) - right
     return in_draws(
         ~(alarms + missed).any(axis=0),
-        f"False alarms in all draws: {alarms.sum()}; faulty windows called healthy: {missed.sum()}. Neither happened",
+        f"False alarms in all draws: {alarms.sum()}; faulty windows called healthy: {missed.sum()}. Both are zero",
     )
 
 

@@ -1,6 +1,6 @@
 """Figures of results over many draws."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from bearing_core.arrays import Floats
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.models import LOUDNESS, Method
-from bearing_core.plots.style import ACCENT, BAD, CONTRAST, GOOD, NEUTRAL, PALETTE, band, figure, line, plain
+from bearing_core.plots.style import ACCENT, BAD, CONTRAST, GOOD, NEUTRAL, PALETTE, band, faded, figure, line, plain
 
 CLASSIFIER_COLOURS = {
     "gra": "#5aa9f0",
@@ -26,9 +26,14 @@ CLASSIFIER_COLOURS = {
     "rhythm": "#e6b422",
 }
 ACCURACY = "Accuracy (%)"
-# Pale throughout, so that dark numbers read on every cell in either theme.
-WRONG_TO_RIGHT = [[0, "#ee8a8f"], [0.55, "#f8c99c"], [0.85, "#eef0dc"], [1, "#86cfa8"]]
-NONE_TO_ALL = [[0, "#edf3fc"], [0.15, "#c4dbf7"], [1, "#78aeef"]]
+# Translucent, so that in either theme the plainest cells are the least striking and the numbers read on all.
+WRONG_TO_RIGHT = [
+    [0, faded(BAD, 0.65)],
+    [0.55, faded(CONTRAST, 0.4)],
+    [0.85, faded(NEUTRAL, 0.15)],
+    [1, faded(GOOD, 0.55)],
+]
+NONE_TO_ALL = [[0, faded(ACCENT, 0.08)], [0.15, faded(ACCENT, 0.25)], [1, faded(ACCENT, 0.65)]]
 
 
 def method_colours(methods: Sequence[Method]) -> dict[Method, str]:
@@ -71,7 +76,7 @@ def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float 
         bands + curves,
         x="Shots per class",
         y=ACCURACY,
-        xaxis={"range": [first - 0.4, most_shots + 0.4], "dtick": 1},
+        xaxis={"range": [first - 0.4, most_shots + 0.4], "tickvals": [first, *range(2, most_shots + 1, 2)]},
         yaxis={"range": [-10, 0.2], "tickvals": _root_scale(ticks), "ticktext": list(map(str, ticks))},
         hovermode="x unified",
         height=420,
@@ -152,7 +157,7 @@ def percent_grid(
         y=y,
         xaxis=axis | {"side": "top"},
         yaxis=axis | {"autorange": "reversed"},
-        height=90 + 26 * len(rows),
+        height=max(320, 90 + 26 * len(rows)),
     )
 
 
@@ -162,6 +167,16 @@ def confusion_figure(confusion: np.ndarray, classes: Sequence[str]) -> go.Figure
     return percent_grid(
         np.where(confusion, shares, np.nan), classes, classes, x="Named as", y="True class", scale=NONE_TO_ALL
     )
+
+
+def wins_figure(pairs: Iterable[tuple], names: Mapping[str, str]) -> go.Figure:
+    """From rows that start with two methods' titles and the per cent of draws won, tied and lost."""
+    order, wins = list(names), np.full((len(names),) * 2, np.nan)
+    for first, second, won, _, lost, *_ in pairs:
+        row, column = order.index(first), order.index(second)
+        wins[row, column], wins[column, row] = won, lost
+    shown = list(names.values())
+    return percent_grid(wins, shown, shown, x="Against", y="Draws won by", scale=NONE_TO_ALL)
 
 
 def convergence_figure(history: Floats) -> go.Figure:

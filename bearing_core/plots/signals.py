@@ -80,15 +80,16 @@ def _padded(low: float, high: float) -> list[float]:
 
 
 def share_scale(figures: Sequence[go.Figure]) -> None:
-    """Gives figures of one kind the same vertical range and colour scale, so that the louder looks louder."""
+    """Gives figures of one kind the same axes and colour scale, so that the louder looks louder."""
     layouts = [each.layout for each in figures]
-    ends = [end for layout in layouts for end in layout["yaxis"]["range"]]
-    for layout in layouts:
-        layout["yaxis"]["range"] = [min(ends), max(ends)]
+    for axis in ("xaxis", "yaxis"):
+        ends = [end for layout in layouts for end in layout[axis]["range"]]
+        for layout in layouts:
+            layout[axis]["range"] = [min(ends), max(ends)]
     coloured = [layout["coloraxis"] for layout in layouts if layout["coloraxis"]["cmax"] is not None]
-    top = max((axis["cmax"] for axis in coloured), default=0)
-    for axis in coloured:
-        axis["cmin"], axis["cmax"] = top - COLOURED_DB, top
+    top = max((scale["cmax"] for scale in coloured), default=0)
+    for scale in coloured:
+        scale["cmin"], scale["cmax"] = top - COLOURED_DB, top
 
 
 def _densities(recording: Recording, length: int, highest: float) -> tuple[Floats, Floats, Floats]:
@@ -138,6 +139,7 @@ def spectrogram_figure(recording: Recording, highest: float) -> go.Figure:
         [image],
         x="Time (s)",
         y="Frequency (Hz)",
+        xaxis={"range": [0, recording.seconds]},
         yaxis={"range": [0, highest]},
         coloraxis={
             "cmin": levels.max() - COLOURED_DB,

@@ -107,6 +107,6 @@ def figure(
     defaults = {
         "height": height,
         "modebar": {"orientation": "v"},
-        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0},
+        "legend": {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0, "tracegroupgap": 0},
     }
     return go.Figure({"data": list(traces), "layout": defaults | layout}, _validate=False)

@@ -93,9 +93,7 @@ class Output:
         mode: Literal["box", "points"] = "box" if figure.layout["dragmode"] == "select" else "points"
         st.plotly_chart(figure, config=CHART_CONFIG | saving, key=key, on_select=selected, selection_mode=mode)
 
-    def table(
-        self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1, scrolls: bool = False
-    ) -> None:
+    def table(self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1) -> None:
         """A short table as plain HTML, which draws faster than Streamlit's and reads no cell as Markdown."""
         kinds = ["number" if pd.api.types.is_numeric_dtype(table[name]) else "text" for name in table]
         places = [digits.get(name, 1) if isinstance(digits, Mapping) else digits for name in table]
@@ -105,7 +103,7 @@ class Output:
         )
         caption = escape(f"{SIMULATED}. {caption}" if self.simulated else caption)
         st.html(
-            f'<div class="table{" scrolls" * scrolls}"><table>{caption and f"<caption>{caption}</caption>"}'
+            f'<div class="table"><table>{caption and f"<caption>{caption}</caption>"}'
             f"<thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
         )
 

@@ -48,8 +48,8 @@ class Window(NamedTuple):
 
 def pick_window(lab: Lab) -> Window:
     classes, labels = lab.dataset.classes, lab.dataset.labels
-    label = st.selectbox("Class", classes, width=220, **kept("window-class", classes, classes[1]))
+    label = st.selectbox("Class", classes, width=170, **kept("window-class", classes, classes[1]))
     numbers = np.flatnonzero(labels == label)
     choices = kept("window-number", range(1, len(numbers) + 1), 1)
-    number = numbers[st.number_input(f"Window (1 to {len(numbers)})", 1, len(numbers), width=160, **choices) - 1]
+    number = numbers[st.number_input(f"Window (1 to {len(numbers)})", 1, len(numbers), width=150, **choices) - 1]
     return Window(label, lab.experiment.window(number), lab.experiment.rates[number], number)

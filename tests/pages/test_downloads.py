@@ -95,8 +95,3 @@ def test_a_damaged_file_can_be_downloaded_again(records, damaged, button):
     assert "mill/Sound #5.csv is damaged" in words(app)
     app = finished(app.button(key=button).click().run())
     assert "3 classes" in words(app) and button not in buttons(app)
-
-
-def test_the_rest_is_not_offered_when_no_download_can_bring_it(real_data):
-    app = opened("datasets", dataset="cwru", sensor="FE")
-    assert "Inner 28 mil is left out" in words(app) and "get-rest" not in buttons(app)

@@ -59,6 +59,8 @@ def test_every_saved_file_says_where_it_comes_from(no_recordings, monkeypatch, p
         st, "download_button", lambda label, make, name, *_, **__: ".csv" in name and files.append(make())
     )
     for app in every_tab(page, **QUICK, seed=7, classifiers="gra", methods="box:gra", window=16384):
+        if app.query_params.get("show") == ["Across rigs"]:
+            continue  # it has no one data set or sensor
         for chart in app.get("plotly_chart"):
             saving = json.loads(chart.proto.config)["toImageButtonOptions"]
             assert saving["format"] == "svg"

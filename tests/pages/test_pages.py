@@ -43,6 +43,10 @@ SENSIBLE = {
     "snr": ["-20", "40"],
     "gain": ["0.01", "100,0.01"],
     "disturb": ["both"],
+    "recording": ["Record 105"],
+    "beside": [""],
+    "fold": ["2", "1000"],
+    "edits": ["0", "3,60,61,9999"],
     "lesson": list(offered_lessons()),
 }
 ODD = st.text(max_size=9) | st.sampled_from(

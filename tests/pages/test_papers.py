@@ -15,6 +15,7 @@ from bearing_core.features.multifractal import Multifractal
 from bearing_core.features.stable import AlphaStable
 from bearing_core.papers import PAPERS
 from pages.common.text import as_typed
+from tests.support.pages import charts
 
 APP = str(Path(__file__).parents[2] / "app.py")
 SCOPES = ("One window", "Average by class")
@@ -40,10 +41,6 @@ def after(app, tab, **controls):
 
 def words(app):
     return "\n".join(element.value for element in (*app.markdown, *app.caption, *app.info))
-
-
-def charts(app):
-    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
 
 
 def tables(app):

@@ -184,6 +184,14 @@ def test_a_difference_lost_in_the_scatter_is_no_ordering():
     assert found.evidence.count("≈") == 3
 
 
+def test_a_verdict_names_the_comparison_that_decides_it():
+    narrowly = feature(9, 1.9, 1.8, 1.7, 0.6, -1, -2, spread=0.5)
+    found = orderings.track_severity({"x": narrowly, "y": FALLING}, ">", 2)
+    needed = 2 * np.sqrt(2 / 20) * np.linspace(-0.5, 0.5, 20).std(ddof=1)
+    assert f"ball, 1.900 ≈ 1.800 (a gap of 0.100, where more than {needed:.3f} is needed)" in found.evidence
+    assert "y fits: healthy 2.000, faults 1.100 to 1.900" in found.evidence
+
+
 def test_one_fitting_feature_is_part_of_a_claim_about_two():
     assert orderings.track_severity({"x": FALLING, "y": RISING}, ">", 2).verdict == PARTLY
 

@@ -1,5 +1,6 @@
 """Running a page without a browser."""
 
+import json
 from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
@@ -29,6 +30,10 @@ def every_tab(page, **address):
         for group in (group for group in app.get("button_group") if group.key == "view"):
             for view in group.options[1:]:
                 yield opened(page, **address, **named, view=view)
+
+
+def charts(app):
+    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
 
 
 def problems(app):

@@ -55,6 +55,23 @@ def file_server(monkeypatch, files):
         server.shutdown()
 
 
+def mill_rig(table, address):
+    return Rig(
+        "mill",
+        "Old mill",
+        table,
+        tuple(TONES),
+        rate=8000,
+        window=1024,
+        address=address,
+        credit="Made up for a test.",
+        suffix=".csv",
+        loads=(5, 40),
+        load_unit="kN",
+        sensors={"t": Sensor("on top", "top"), "s": Sensor("at the side", "side")},
+    )
+
+
 @pytest.fixture
 def mill(no_recordings, tmp_path, monkeypatch):
     """One table and one row, and nothing else. Gives the server that holds its files."""
@@ -69,19 +86,5 @@ def mill(no_recordings, tmp_path, monkeypatch):
         lines.append(f"{name},{label},{part},1500,{load},8000,{len(body)},{hashlib.sha256(body).hexdigest()}")
     (table := tmp_path / "mill.csv").write_text("\n".join(lines))
     with file_server(monkeypatch, files) as server:
-        row = Rig(
-            "mill",
-            "Old mill",
-            table,
-            tuple(TONES),
-            rate=8000,
-            window=1024,
-            address=server.url,
-            credit="Made up for a test.",
-            suffix=".csv",
-            loads=(5, 40),
-            load_unit="kN",
-            sensors={"t": Sensor("on top", "top"), "s": Sensor("at the side", "side")},
-        )
-        monkeypatch.setitem(BUILTIN, row.name, row)
+        monkeypatch.setitem(BUILTIN, "mill", mill_rig(table, server.url))
         yield server

@@ -13,7 +13,7 @@ from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Outcome
 from bearing_core.evaluation.scores import Comparison, per_class
 from bearing_core.models import BASELINE, Method
-from bearing_core.plots.scores import confusion_figure, convergence_figure, method_colours
+from bearing_core.plots.scores import confusion_figure, convergence_figure, method_colours, wins_figure
 from pages.common.frame import Lab
 from pages.common.output import Span
 from pages.common.pickers import kept, runnable
@@ -72,7 +72,7 @@ def accuracy(contest: Contest) -> None:
 def _summary(contest: Contest, comparison: Comparison, this_draw: dict[Method, Outcome]) -> None:
     table, settings = comparison.table, contest.lab.settings
     whole = table["draws"].sum() == settings.draws * (len(contest.methods) - len(comparison.failures))
-    st.markdown(as_typed(comparison.winner(contest.shots)) if whole else "The draws are filling in.")
+    st.markdown("Each row is a method's accuracy: the share of test windows that it names rightly, over many draws.")
     scores = dict(zip(comparison.methods, table.itertuples(), strict=False))
     rows = []
     for method, colour in method_colours(contest.methods).items():
@@ -92,21 +92,26 @@ def _summary(contest: Contest, comparison: Comparison, this_draw: dict[Method, O
             }
         rows.append(row)
     contest.lab.show.table(pd.DataFrame(rows), caption=f"Chance is {contest.lab.experiment.chance:.1f} %.")
+    st.markdown(as_typed(comparison.winner(contest.shots)) if whole else "The draws are filling in.")
 
 
 def head_to_head(contest: Contest) -> None:
     if len(contest.methods) < 2:
         st.info("Choose a second classifier in the sidebar.")
         return
-    st.markdown(
-        "Each row sets two methods against each other on the same draws, and neither is reliably better if the "
-        "5–95 % range of the lead includes zero."
-    )
+    st.markdown("Each cell is the share of draws, in per cent, in which the row's method beats the column's.")
     titles = ["First", "Second", "Draws won (%)", "Tied (%)", "Lost (%)", "Mean lead (points)", "5 %", "95 %"]
-    caption = "There is no p-value, because the draws reuse the same windows."
 
     def show(so_far: Comparison) -> None:
-        contest.lab.show.table(so_far.pairs(contest.shots).set_axis(titles, axis=1), caption=caption, scrolls=True)
+        pairs = so_far.pairs(contest.shots).set_axis(titles, axis=1)
+        contest.lab.show.chart(
+            wins_figure(pairs.itertuples(index=False), {m.title: _short(m) for m in contest.methods})
+        )
+        contest.lab.show.table(
+            pairs,
+            caption="Neither method is reliably better if the 5–95 % range of the lead includes zero. "
+            "There is no p-value, because the draws reuse the same windows.",
+        )
 
     whole = contest.fill_in(show)
     if whole:

@@ -38,8 +38,8 @@ $$
 def fusion(lab: Lab) -> None:
     window = window_or_classes(lab)
     st.markdown(
-        "Kernel principal component analysis (PCA) condenses the five multifractal and five stable features into a few "
-        "components, and two of them give this map."
+        "Kernel principal component analysis (PCA) condenses the ten multifractal and stable features into a few "
+        "components, two of which make the map."
     )
     left, right = st.columns([2, 3])
     with st.spinner("Measuring every window"):

@@ -65,7 +65,7 @@ def multifractal(lab: Lab) -> None:
         lab.show.chart(singularity_figure(spectra, *by_class))
         st.caption(
             "The left end of the arch belongs to the largest fluctuations, and the right end to the smallest. "
-            "The chart beside it shows the steps that lead there. The sliders below change this view only."
+            "The other chart shows the steps that lead there. The sliders below change this view only."
         )
     with right:
         chart = st.container()

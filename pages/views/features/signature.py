@@ -18,9 +18,10 @@ def spectra(lab: Lab) -> None:
         "its **envelope**, the outline of its peaks, which shows how often impacts repeat."
     )
     with st.spinner("Measuring every window"):
-        features, labels = lab.experiment.features(METHODS[RECOMMENDED]), lab.dataset.labels
-        model = lab.dataset.memo.get(("signatures", lab.dataset.key), lambda: Fingerprint().fit(features, labels))
-    show_signatures(lab, model, features, labels)
+        method, split = METHODS[RECOMMENDED], lab.experiment.split
+        features = lab.experiment.features(method)
+        model = lab.dataset.memo.get(("signatures", lab.dataset.key), lambda: method.fit(features, split.labels))
+    show_signatures(lab, model.named(split.classes), features, split.names)
 
 
 def show_signatures(lab: Lab, model: Fingerprint, features: Floats, labels: np.ndarray) -> None:

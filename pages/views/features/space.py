@@ -1,5 +1,6 @@
 """The chosen features of every window: by class, as a map, and as a table."""
 
+import re
 from collections.abc import Callable
 
 import pandas as pd
@@ -57,15 +58,18 @@ def feature_map(lab: Lab, features: Floats, names: list[str]) -> None:
         "Each dot is a window, seen along the two directions in which its features vary most; classes that form "
         "tight, separate clouds need few shots."
     )
-    x, y = (f"Principal component {number} ({share:.0%} of variance)" for number, share in enumerate(shares, 1))
+    x, y = (f"Principal component {number} ({100 * share:.0f} % of variance)" for number, share in enumerate(shares, 1))
     lab.show.chart(class_map(points, _labels(lab), lab.show.colours, x=x, y=y))
 
 
 @_of_chosen_features
 def separating(lab: Lab, features: Floats, names: list[str]) -> None:
     shares = eta_squared(features, lab.dataset.labels)
+    best = names[shares.argmax()]
+    box = re.fullmatch(r"D\(k=(\d+)\)", best)
     st.markdown(
-        f"The feature **{as_typed(names[shares.argmax()])}** separates the classes best: {shares.max():.1%} of its "
+        f"The **{f'box dimension at size {box[1]}' if box else f'feature {as_typed(best)}'}** "
+        f"separates the classes best: {shares.max() * 100:.1f} % of its "
         "variance lies between them, and the rest is the scatter within each class."
     )
     lab.show.chart(separation_figure(shares, names))

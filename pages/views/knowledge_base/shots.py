@@ -33,21 +33,22 @@ def shots_view(drawn: Drawn) -> None:
     )
     if lacking := [name for name in dict.fromkeys(truth.tolist()) if name not in drawn.names[draw.references]]:
         st.info(f"A class without a shot can never be named: {as_typed(', '.join(lacking))}.")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        _shot_list(drawn)
-        st.button("Undo all changes", disabled=not drawn.edits, on_click=lambda: state.change(edits=()))
+    _shot_list(drawn)
+    st.button("Undo all changes", disabled=not drawn.edits, on_click=lambda: state.change(edits=()))
 
 
 def _shot_list(drawn: Drawn) -> None:
     """The same as clicking, for the keyboard."""
     classes = list(dict.fromkeys(drawn.names[drawn.pickable].tolist()))
-    label = st.selectbox("Class", classes, width=190, **kept("shots-class", classes, classes[0]))
+    left, right = st.columns([1, 3])
+    label = left.selectbox("Class", classes, **kept("shots-class", classes, classes[0]))
     windows = drawn.pickable[drawn.names[drawn.pickable] == label]
     shots = np.intersect1d(windows, drawn.draw.references).tolist()
-    st.multiselect(
+    right.multiselect(
         "Its shots",
         windows.tolist(),
         format_func=drawn.place_of,
+        wrap=True,
         placeholder="Choose a window",
         **state.bound("picked", shots, apply=lambda chosen: _toggle(drawn, set(chosen) ^ set(shots))),
     )

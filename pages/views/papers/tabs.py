@@ -67,7 +67,8 @@ def _exhibit(paper: Paper, settings: Settings) -> None:
     )
     exhibit, plan = by_name[name], Plan(paper, seed=settings.seed)
     show = Output(colours=class_colours(plan.experiment.dataset.classes), experiment=plan.experiment)
-    st.markdown(f"This is the {paper.name} paper's {name}, made again from the recordings.")
+    how = ": a dot is one of our draws, and a diamond the published one" if exhibit.cells else " from the recordings"
+    st.markdown(f"This is the {paper.name} paper's {name}, made again{how}.")
 
     def draw(runs: list[Rerun]) -> None:
         if (figure := exhibit_figure(runs[0], exhibit)) is not None:
@@ -84,8 +85,8 @@ def _exhibit(paper: Paper, settings: Settings) -> None:
 
 def one_rate(settings: Settings) -> None:
     st.markdown(
-        "The papers' healthy recording is sampled four times as fast as their faults, so here it is brought to the "
-        "same rate, to see whether that alone gave it away."
+        "The papers' healthy recording is sampled four times as fast as their faults, so these tables show what "
+        "changes when it is brought to the same rate."
     )
 
     def draw(runs: list[Rerun]) -> None:
@@ -108,8 +109,7 @@ def one_rate(settings: Settings) -> None:
 
 def beyond(settings: Settings) -> None:
     st.markdown(
-        "Each paper's method stands beside the recommended one on the paper's own test, which is the easiest there is "
-        "(the Few-shot page has harder ones)."
+        "Each paper's method stands beside the recommended one on the paper's own test, which is the easiest there is."
     )
     papers, show = _downloaded(), Output()
     rivals = [(paper.headline[0], METHODS[RECOMMENDED], *own_methods()[:2]) for paper in papers]
