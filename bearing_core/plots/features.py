@@ -178,7 +178,7 @@ def regions_figure(
         y="Second principal component",
         xaxis={"range": [across[0], across[-1]], "showgrid": False},
         yaxis={"range": [up[0], up[-1]], "showgrid": False},
-        height=420,
+        height=390,
     )
 
 

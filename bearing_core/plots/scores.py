@@ -157,7 +157,7 @@ def percent_grid(
         y=y,
         xaxis=axis | {"side": "top"},
         yaxis=axis | {"autorange": "reversed"},
-        height=max(320, 90 + 26 * len(rows)),
+        height=max(320, 90 + 24 * len(rows)),
     )
 
 

@@ -73,7 +73,7 @@ def _is_running() -> bool:
 
 def show_download() -> None:
     """On every page: how far the visitor's download has come, or why it failed."""
-    with st.container():  # always there, so that what follows keeps its place
+    with st.container(key="downloading"):  # always there, so that what follows keeps its place
         download: Download | None = st.session_state.get(DOWNLOAD)
         if not download:
             return

@@ -182,7 +182,7 @@ def test_the_gain_can_be_dragged_down_and_cleared_classes_stay_cleared(server, p
     assert 0.8 < low == high < 1
 
     page.get_by_text("Classes and windows").click()
-    page.get_by_role("button", name="Clear all").click()
+    page.get_by_test_id("stSidebar").get_by_role("button", name="Clear all").click()
     expect(page.get_by_text("Choose at least two classes")).to_be_visible(**PATIENT)
     assert "Healthy" not in page.get_by_test_id("stMultiSelect").first.inner_text()
 

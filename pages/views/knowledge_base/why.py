@@ -89,7 +89,7 @@ def _spectra(classifier: Fingerprint, drawn: Drawn, position: int) -> None:
     model, queries = drawn.opened()
     explanation = model.explain(queries[position])
     with _beside_grades(drawn, position):
-        drawn.lab.show.chart(why_figure(explanation, drawn.lab.show.colours).update_layout(height=380))
+        drawn.lab.show.chart(why_figure(explanation, drawn.lab.show.colours).update_layout(height=360))
         st.caption(why_caption(explanation))
 
 
