@@ -37,6 +37,7 @@ class FaultEvidence:
     location: str | None
     summary: str
     impacts: Impacts | None  # whether or not a part is named
+    harmless: str | None  # what else causes the envelope's strong lines: the shaft, the mains or a drive
     scores: dict[str, float]  # per part; empty without a speed and a bearing
     depths: dict[str, float]  # the modulation depth of each part's harmonics; empty likewise
     rpm: float | None
@@ -48,7 +49,6 @@ class FaultEvidence:
     spectrum: Floats  # modulation depth of the band's squared envelope
     harmonics: tuple[Line, ...]  # of the named part, or else of the impacts
     sidebands: tuple[Line, ...]
-    harmless: str | None = None  # what strong lines go with that are not a bearing's, such as the shaft
     threshold: float = THRESHOLD
     whitened: bool = True
 

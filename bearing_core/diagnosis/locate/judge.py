@@ -62,7 +62,7 @@ def judge(
     if source == "fitted" and not passed:
         speed, source = shaft, "stated"
 
-    harmless = not passed and _harmless(shown.explanation, spectra, speed, shaft)
+    harmless = _harmless(shown.explanation, spectra, speed, shaft) if strong and not passed else None
     impacts = None
     if (passed or strong) and not harmless:
         found = shown.explanation
@@ -76,7 +76,7 @@ def judge(
         summary = wording.named([rated.explanation for rated in passed], lines, confirmed=source == "measured")
     elif impacts:
         summary = wording.unplaced(impacts, shown.explanation, has_speed=bool(shaft), has_bearing=bool(orders))
-    elif harmless and strong:
+    elif harmless:
         summary = wording.harmless(shown.explanation.rate, harmless)
     else:
         summary = wording.quiet(has_speed=bool(shaft), has_bearing=bool(orders))
@@ -86,6 +86,7 @@ def judge(
         location=passed[0].explanation.source if passed else None,
         summary=summary,
         impacts=impacts,
+        harmless=harmless,
         scores={part: scores[part] for part in depths},
         depths=depths,
         rpm=speed and 60 * speed,
@@ -97,7 +98,6 @@ def judge(
         spectrum=np.sqrt(spectra.power[band]),
         harmonics=tuple(line for line in lines if not line.sideband),
         sidebands=tuple(line for line in lines if line.sideband),
-        harmless=harmless if harmless and strong else None,
     )
 
 
@@ -143,18 +143,19 @@ def _speed(
 
 def _harmless(found: Explanation, spectra: Spectra, speed: float | None, stated: float | None) -> str | None:
     """What causes these impacts, if it is no bearing."""
+    causes = []
+    if speed and stated:
+        # A speed measured from first harmonics is less exact at a high order.
+        step = spectra.step * max(1, found.rate / speed / HARMONICS)
+        # An inverter ripples twice and six times per cycle, and a motor of 2 or 4 poles turns a little behind it.
+        slips = [found.rate / speed / ripples - 1 for ripples in (2, 6, 12)]
+        if found.source == SHAFT or any(with_shaft(found.rate, shaft, step=step) for shaft in (speed, stated)):
+            causes.append(wording.SHAFT)
+        elif found.source == OTHER and any(0 <= slip <= MOTOR_SLIP for slip in slips):
+            causes.append(wording.DRIVE)
     if at_mains(found.rate):
-        return wording.MAINS
-    if not speed or not stated:
-        return None
-    # A speed measured from first harmonics is less exact at a high order.
-    step = spectra.step * max(1, found.rate / speed / HARMONICS)
-    if found.source == SHAFT or any(with_shaft(found.rate, shaft, step=step) for shaft in (speed, stated)):
-        return wording.SHAFT
-    # An inverter ripples twice and six times per cycle, and a motor of 2 or 4 poles turns a little behind it.
-    if found.source == OTHER and any(0 <= found.rate / speed / ripples - 1 <= MOTOR_SLIP for ripples in (2, 6, 12)):
-        return wording.DRIVE
-    return None
+        causes.append(wording.MAINS)
+    return ", or with ".join(causes) or None
 
 
 def _resemblance(found: Explanation, order: float | None) -> str:

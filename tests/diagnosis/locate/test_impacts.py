@@ -53,7 +53,7 @@ def test_a_named_part_has_its_impacts_too():
 def test_impacts_of_the_shaft_or_the_supply_are_no_damage(make, cause, orders):
     machine = Machine()
     evidence = heard(machine, 3 * make(machine), rpm=1800, orders=orders)
-    assert evidence.impacts is None and cause in evidence.summary
+    assert evidence.impacts is None and cause in evidence.harmless and cause in evidence.summary
 
 
 @settings(max_examples=40)
