@@ -19,6 +19,7 @@ from bearing_core.data.public.rigs import RUNS_TO_FAILURE
 from bearing_core.diagnosis.baseline import ALARM, NORMAL, Baseline
 from bearing_core.diagnosis.baseline.limits import TUNING, Tuning
 from bearing_core.diagnosis.trend.examples import example_trend, first_doubling
+from bearing_core.diagnosis.trend.parts import with_depths
 from benchmarks.timing import best_seconds
 
 RIGS = ("cwru", "hit-sm", "adi")
@@ -64,7 +65,7 @@ def ims_states(count: int, tuning: Tuning = TUNING, share: float = 1) -> Iterato
 
 
 def ims() -> None:
-    found = example_trend("ims", thorough=True)
+    found = with_depths(example_trend("ims"))
     number = {record.file: record.snapshot for record in RUNS_TO_FAILURE["ims"].records.values()}
     for line, points in found.lines.items():
         alarms = [number[point.file] for point in points if point.state == ALARM]

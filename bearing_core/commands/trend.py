@@ -15,7 +15,9 @@ from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.storage import write_atomically
 from bearing_core.diagnosis.trend import Trend, trend
 from bearing_core.diagnosis.trend.examples import EXAMPLES, example_trend
-from bearing_core.diagnosis.trend.follow import DEFAULT_BASELINE, Progress
+from bearing_core.diagnosis.trend.follow import DEFAULT_BASELINE
+from bearing_core.diagnosis.trend.parts import with_depths
+from bearing_core.diagnosis.trend.snapshots import Progress
 from bearing_core.errors import InputError
 from bearing_core.models import RECOMMENDED
 from bearing_core.tables import to_csv
@@ -57,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
             bar.update(done - bar.n)
 
         found = _trend(arguments, progress)
+        found = with_depths(found, progress=progress) if arguments.report or arguments.csv else found
     remarks, unwritten = [found.order, found.baseline, *found.notes], False
     if arguments.report:  # before anything is printed, since a closed pipe ends the command
         from bearing_core.report.html import trend_report  # Plotly is slow to import
@@ -80,13 +83,13 @@ def _trend(arguments: argparse.Namespace, progress: Progress) -> Trend:
     # A baseline uses no method, so the file's own need not be installed.
     baseline = KnowledgeBase.load(arguments.knowledge_base, method=RECOMMENDED) if arguments.knowledge_base else count
     options = {name: getattr(arguments, name) for name in FILE_OPTIONS if getattr(arguments, name) is not None}
-    thorough, (first, *others) = bool(arguments.report or arguments.csv), arguments.files
+    first, *others = arguments.files
     if not others and str(first) in EXAMPLES and not first.exists():
         if foreign := options.keys() - {"channel"}:
             raise InputError(f"The option {foreign.pop()} is for your own files; {first} has its own.")
-        return example_trend(str(first), baseline, sensor=arguments.channel, thorough=thorough, progress=progress)
+        return example_trend(str(first), baseline, sensor=arguments.channel, progress=progress)
     options["rpm"] = options.pop("speed", None)
-    return trend(arguments.files, baseline=baseline, thorough=thorough, progress=progress, **options)
+    return trend(arguments.files, baseline=baseline, progress=progress, **options)
 
 
 def _print_trend(found: Trend, remarks: list[str]) -> None:

@@ -162,7 +162,7 @@ class KnowledgeBase:
         """As `add`, for files that each come with their own bearing."""
         if problem := next((file.problem for file in files if file.problem), None):
             raise InputError(problem)
-        recordings = [(file.recording, file.orders) for file in files if file.recording]
+        recordings = [(replace(file.recording, name=file.name), file.orders) for file in files if file.recording]
         return self._joined(label, recordings, shots, simulated=False).fitted()
 
     def add_dataset(self, dataset: Dataset, *, shots: int | None = None) -> Self:

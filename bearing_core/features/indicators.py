@@ -4,17 +4,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
 from bearing_core.arrays import Floats
 from bearing_core.data.recording import Recording
 from bearing_core.data.units import ACCELERATION, VELOCITY, normalise_unit
-from bearing_core.features.envelope import TAPERED, segments, taper
+from bearing_core.features.envelope import TAPERED, taper
 from bearing_core.features.spectrum import Singles
 
 VELOCITY_BAND = (10.0, 1000.0)  # Hz, as in ISO 20816
-SEGMENT_SECONDS = 1.0
+SEGMENT_SECONDS, MOST_SEGMENTS = 1.0, 80  # they cover a minute, and are spread over a longer recording
 TITLES = {"rms": "RMS", "peak": "Peak", "crest_factor": "Crest factor", "kurtosis": "Kurtosis"}
 TITLES |= {"velocity_rms": "Velocity RMS"}
 
@@ -68,9 +69,9 @@ class PowerSpectrum:
 
 
 def power_spectrum(rows: Singles, *, rate: float, peak: float) -> PowerSpectrum:
-    weights = _weights(rows.shape[1])
-    rows = rows - rows.mean(axis=1, keepdims=True)
-    return PowerSpectrum(rows, np.abs(fft.rfft(rows * weights, overwrite_x=True)) ** 2, rate / rows.shape[1], peak)
+    """Of rows that are free of their mean."""
+    lines = fft.rfft(rows * _weights(rows.shape[1]), overwrite_x=True)
+    return PowerSpectrum(rows, lines.real**2 + lines.imag**2, rate / rows.shape[1], peak)
 
 
 @lru_cache(maxsize=4)
@@ -95,12 +96,15 @@ def measure_level(recording: Recording) -> tuple[Indicators, PowerSpectrum]:
     if len(signal) < 2 * length:
         rows = signal[None, : fft.prev_fast_len(len(signal), real=True)]
     else:
-        rows = segments(signal, length).astype(np.float32, copy=False)
+        length = fft.prev_fast_len(length, real=True)
+        count = min(round(len(signal) / length / (1 - TAPERED)), MOST_SEGMENTS)
+        rows = sliding_window_view(signal, length)[np.linspace(0, len(signal) - length, count).astype(np.intp)]
+        rows -= rows.mean(axis=1, keepdims=True)
     spectrum, unit = power_spectrum(rows, rate=recording.rate, peak=peak), normalise_unit(recording.unit)
     squares = signal * signal
-    mean_square = float(squares.mean())
+    mean_square = float(squares.sum()) / len(signal)
     squares *= squares
-    crest, kurtosis = (mean_square**-0.5, float(squares.mean()) / mean_square**2) if peak else (None, None)
+    crest, kurtosis = (mean_square**-0.5, float(squares.sum()) / len(signal) / mean_square**2) if peak else (None, None)
     return Indicators(peak * mean_square**0.5, peak, crest, kurtosis, _velocity_rms(spectrum, unit), unit), spectrum
 
 

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from bearing_core.arrays import Floats
 from bearing_core.data.bearings import PART_TITLES
-from bearing_core.diagnosis.baseline import ALARM, CHANGED, NORMAL, OTHER_CONDITIONS
+from bearing_core.diagnosis.baseline import ALARM, CHANGED, NORMAL, OTHER_CONDITIONS, Deviation
 from bearing_core.diagnosis.baseline.limits import ALARM_DISTANCE
 from bearing_core.diagnosis.trend import Point, Trend
 from bearing_core.features.indicators import TITLES
 from bearing_core.features.spectrum import USUAL_BANDS
+from bearing_core.plots.signals import HEIGHT
 from bearing_core.plots.style import ACCENT, BAD, CONTRAST, NEUTRAL, PART_COLOURS, faded, figure, line, plain
 
 # None is red or orange, which mark the limits.
@@ -25,9 +27,7 @@ ABOUT_DISTANCE = (
 ABOUT_WATERFALL = (
     "Each column is one recording's spectrum, its strength at each frequency. 6 dB is twice the amplitude."
 )
-ABOUT_DEPTHS = (
-    "How strongly the vibration pulses at the rate of each part's impacts. Below about 0.2 a bearing may be sound."
-)
+ABOUT_DEPTHS = "How strongly the vibration pulses at the rate of each part's impacts. Up to about 0.2 is usual."
 
 
 NO_DEPTHS = "This needs the bearing, the shaft speed, and recordings of ten turns of the shaft or more."
@@ -97,6 +97,47 @@ def _note(text: str, colour: str, **place: Any) -> dict[str, Any]:
     return {"text": text, "showarrow": False, "font": {"color": colour, "size": 12}, **place}
 
 
+def deviation_figure(deviation: Deviation) -> go.Figure | None:
+    """One recording's spectrum over the baseline's. None if they were not compared."""
+    if deviation.spectrum is None or deviation.usual is None or not (band := deviation.band):
+        return None
+    hertz = _centres(deviation.highest)
+    traces = [
+        line(hertz, deviation.usual, "Baseline", NEUTRAL),
+        line(hertz, deviation.spectrum, "This recording", ACCENT, width=1.5),
+    ]
+    span = {"type": "rect", "x0": band.low, "x1": band.high, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    shapes = [span | {"fillcolor": faded(CONTRAST, 0.25), "line": {"width": 0}}] * (abs(band.distance) > 1)
+    return figure(traces, x="Frequency (Hz)", y="Level (dB)", height=HEIGHT, shapes=shapes)
+
+
+def _centres(highest: float) -> Floats:
+    return (np.arange(USUAL_BANDS) + 0.5) * highest / USUAL_BANDS
+
+
+def warning_figure(trend: Trend, alarm: Point, doubled: Point) -> go.Figure:
+    """The loudness of the line that gave the `alarm`, beside the band that changed most, both as multiples."""
+    points = [point for point in trend.lines[alarm.line] if point.deviation and point.deviation.band and point.time]
+    start = points[0].time
+
+    def hours(point: Point) -> float:
+        return (point.time - start).total_seconds() / 3600 if point.time and start else 0
+
+    found = [point.deviation for point in points if point.deviation]
+    rises = [10 ** (max(each.band.decibels, 0) / 20) for each in found if each.band]
+    traces = [
+        line([*map(hours, points)], rises, "The band that has risen most", ACCENT),
+        line([*map(hours, points)], [each.loudness or 0 for each in found], "Loudness (RMS)", NEUTRAL),
+    ]
+    shapes, notes = [], []
+    for point, title, colour, side in ((alarm, "First alarm", BAD, "right"), (doubled, "RMS doubles", NEUTRAL, "left")):
+        place = {"x0": hours(point), "x1": hours(point), "y0": 0, "y1": 1, "yref": "paper"}
+        shapes.append({"type": "line", **place, "line": {"color": colour, "width": 1.5, "dash": "dot"}})
+        notes.append(_note(title, colour, x=hours(point), yref="paper", y=1, xanchor=side, yanchor="top"))
+    layout = {"shapes": shapes, "annotations": notes, "yaxis": {"type": "log", "tickvals": [1, 2, 4, 8, 16]}}
+    return figure(traces, x="Hours of running", y="Times the baseline's amplitude", height=300, **layout)
+
+
 def indicator_figures(trend: Trend, name: str, picked: Point | None = None) -> list[go.Figure]:
     """One for each indicator that the line has."""
     axis, points, colour, figures = _Axis(trend), trend.lines[name], line_colours(trend)[name], []
@@ -131,7 +172,7 @@ def waterfall_figure(trend: Trend, name: str, picked: Point | None = None, *, re
     trace = {
         "type": "heatmap",
         "x": axis.of(points),
-        "y": (np.arange(USUAL_BANDS) + 0.5) * trend.rates[name] / 2 / USUAL_BANDS,
+        "y": _centres(trend.rates[name] / 2),
         "z": levels.T,
         "colorbar": {"title": {"text": "Change (dB)" if relative else "Level (dB)", "side": "right"}, "thickness": 12},
         "hovertemplate": "%{y:,.0f} Hz: %{z:.1f} dB<extra></extra>",

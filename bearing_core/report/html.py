@@ -59,5 +59,6 @@ def html_report(findings: Sequence[FileDiagnosis], base: KnowledgeBase | None = 
         votes=lambda windows: _chart(votes_figure(windows, colours)),
         signature=lambda why: _chart(why_figure(why, colours)),
         why_caption=why_caption,
+        spectrum=lambda deviation: _chart(chart) if (chart := trend_plots.deviation_figure(deviation)) else "",
         envelope=lambda evidence: _chart(envelope_figure(evidence)),
     )

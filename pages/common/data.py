@@ -20,7 +20,7 @@ def offered() -> dict[str, str]:
     titles = {name: row.title for name, row in BUILTIN.items()}
     if os.environ.get(FOLDER_VARIABLE):
         titles[FOLDER] = "This server's recordings"
-    if this_visitor().dataset:
+    if this_visitor().has_classes:
         titles[OWN] = "Your recordings"
     return titles
 

@@ -35,6 +35,7 @@ class Batch:
     typed: dict[str, Any] = field(default_factory=dict)  # the inputs for all files, as they were entered
     naming: Naming = field(default_factory=Naming)
     remarks: dict[str, str] = field(default_factory=dict)  # why a file that was given has no row
+    results: dict[object, Any] = field(default_factory=dict)  # computed from all the files; it goes when one does
     # It changes with the rows, so that the editor's edits never land on other files.
     edition: int = field(default_factory=_EDITIONS.__next__)
 
@@ -70,7 +71,7 @@ class Batch:
         self.stated |= {name: row.over(self.stated.get(name, Details())) for name, row in rows.items()}
         self.listed = {name: self.listed[name] for name in waiting[-MAX_UPLOADS:]}
         self.uploads = {name: self.uploads[name] for name in sorted(self.uploads, key=natural_order)}
-        self.edition = next(_EDITIONS)
+        self.edition, self.results = next(_EDITIONS), {}
 
     def said(self, *, with_classes: bool) -> dict[str, tuple[Details, Details | None]]:
         """For each file, what its row states and what the pattern reads from its name."""
@@ -98,4 +99,4 @@ class Batch:
         if not self.uploads:
             self.listed, self.remarks, self.naming = {}, {}, Naming()
             self.typed.pop("pattern", None)
-        self.edition = next(_EDITIONS)
+        self.edition, self.results = next(_EDITIONS), {}

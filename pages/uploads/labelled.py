@@ -31,8 +31,8 @@ def resume_work() -> None:
     visitor.refresh()
     if visitor.dataset is not before and "settings" in st.session_state:
         settings = state.current()
-        if visitor.dataset or settings.dataset == OWN:
-            state.adopt(settings.with_dataset(OWN if visitor.dataset else first_choice()))
+        if visitor.has_classes or settings.dataset == OWN:
+            state.adopt(settings.with_dataset(OWN if visitor.has_classes else first_choice()))
 
 
 def own_data() -> None:
@@ -44,7 +44,10 @@ def labelled_recordings() -> None:
     visitor = this_visitor()
     batch = batch_uploader("Labelled recordings, or a zip with one folder per class", KEY)
     if not (files := visitor.files(batch)):
-        st.caption("Classes are proposed from folder or file names, and you can change them. You need at least two.")
+        st.caption(
+            "Classes are proposed from folder or file names, and you can change them. "
+            "Healthy recordings alone make a baseline."
+        )
         return
     with st.container(horizontal=True):
         signal_inputs(KEY, batch)
@@ -59,7 +62,13 @@ def labelled_recordings() -> None:
 
 
 def _outcome(visitor: Visitor, files: Sequence[OwnFile]) -> None:
-    if dataset := visitor.dataset:
+    if (dataset := visitor.dataset) and not visitor.has_classes:
+        st.success(
+            f"Diagnose can build a baseline from your {counted(len(dataset.sources), 'healthy recording')}. The other "
+            "pages need a second class.",
+            icon=":material/check_circle:",
+        )
+    elif dataset:
         st.success(
             f"Every page can now use your {counted(len(dataset.sources), 'recording')}: "
             f"{len(dataset.classes)} classes ({as_typed(some(dataset.classes, 10))}), "

@@ -54,6 +54,11 @@ class Visitor(store.Work):
         return self.draft.base
 
     @property
+    def has_classes(self) -> bool:
+        """Whether their data set is one for every page. Healthy recordings alone serve only as a baseline."""
+        return bool(self.dataset and len(self.dataset.classes) > 1)
+
+    @property
     def has_work(self) -> bool:
         return bool(self.base or self.previous.base or any(batch.uploads for batch in self.batches.values()))
 

@@ -8,6 +8,7 @@ from scipy.io import savemat
 
 from bearing_core import KnowledgeBase, read_recording
 from bearing_core.cli import main
+from bearing_core.data.public.simulation import snapshot
 from tests.support.browser import errors_on, go_to, serving, settle, visit, visitor
 from tests.support.own_rig import AWKWARD, labelled, npy, recording, wav, write, zipped
 
@@ -303,3 +304,36 @@ def test_cwru_files_get_their_channel_at_once_and_a_tally(arrive, real_data):
     fill(page, "Sampling rate (Hz)", "12000")
     fill(page, "Bearing", "6205")
     assert "Of 2 files whose classes are known: 2 right" in text_of(page)
+
+
+def test_a_trend_is_picked_from_and_an_alarm_becomes_a_class(arrive):
+    page = arrive("diagnose?tab=Trend")
+    assert "First alarm" in page.inner_text("body") and page.get_by_text("Simulated data").count()
+    click(page, "Your files", role="radio")
+    files = {f"2024-03-{n + 1:02}.wav": wav(snapshot(n, wear=3.0 * (n >= 11))) for n in range(13)}
+    upload(page, "trend", {"pump.zip": zipped(files | {"2024-03-20.wav": b"RIFF"})})
+    assert "First alarm at pump/2024-03-12.wav" in page.inner_text("body") and page.get_by_text("Not judged").count()
+    assert download(page, "CSV").count(b",alarm,") == 2 and b"Bearing trend" in download(page, "Report")
+
+    page.locator(".js-plotly-plot").first.locator(".point").nth(12).click(force=True)
+    page.locator('input[value="pump/2024-03-13.wav"]').wait_for()
+    settle(page)
+    assert page.locator("audio").count() == 1
+    click(page, "Keep as the first shot of a new class")
+    click(page, "It is kept as “Fault”")
+    base = KnowledgeBase.from_bytes(download(page, "Save"))
+    assert (base.classes, len(base.baseline)) == (("healthy", "Fault"), 10)
+    assert base.diagnose(snapshot(40, wear=3)).label == "Fault"
+
+
+def test_healthy_recordings_alone_make_a_baseline(arrive):
+    page = arrive(BUILDING)
+    upload(page, "labelled", {f"healthy_{n}.wav": wav(snapshot(n)) for n in range(3)})
+    click(page, "Build from “Your recordings”")
+    assert "A baseline of 3 healthy recordings" in page.inner_text("body")
+    click(page, "Diagnose with it")
+    upload(page, "unknown", {"later.wav": wav(snapshot(9, wear=3))})
+    assert "dB above the baseline" in page.inner_text("body") and "Kurtosis" in page.inner_text("body")
+    click(page, "Keep as the first shot of a new class")
+    assert "A knowledge base of 2 classes" in page.inner_text("body")
+    go_to(page, "Datasets")

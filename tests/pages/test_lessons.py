@@ -3,9 +3,11 @@ import re
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
 
-from bearing_core import compare, load_dataset
+from bearing_core import compare, load_dataset, trend
+from bearing_core.data.public import simulation
 from bearing_core.evaluation.lessons.reading import LESSONS_VARIABLE
 from pages.common.controls import GAINS
 from pages.common.lessons import BUILT_IN, lesson_named, offered_lessons
@@ -155,3 +157,17 @@ def test_the_manuals_lesson_runs(own):
     (text,) = re.findall(r"```text\n(.*?)```", (ROOT / "docs/teaching.md").read_text("utf-8"), re.DOTALL)
     own.write_text(text, "utf-8")
     assert len(press(opened("few-shot", **QUICK, lesson="mine"), "Show the answer").metric) == 2
+
+
+def test_the_early_warning_is_measured_on_the_run_that_is_here(no_recordings):
+    app = opened("few-shot", lesson="warning")
+    assert not app.metric and not problems(app)
+    press(app, "Show the answer")
+    recordings = [simulation.snapshot(n, wear=simulation.wear_at(n)) for n in range(simulation.RUN_SNAPSHOTS)]
+    rms = np.array([each.samples.std() for each in recordings])
+    lead = np.argmax(rms >= 2 * np.median(rms[:10])) + 1 - trend(recordings).first_alarm().number
+    assert lead > 0 and (app.metric[1].label, app.metric[1].value) == (
+        "The answer, on simulated data",
+        f"{2 * lead} hours",
+    )
+    assert app.get("plotly_chart") and "{" not in words(app).split("</style>")[-1]

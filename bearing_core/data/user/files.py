@@ -181,9 +181,8 @@ def unread_files(
     listed: dict[str, Details] = {}
     for table in tables:
         listed |= read_details(table)
-    stated, unmatched = match_rows(listed, names)
-    holder = holder_of(paths)
-    patterned = details_by_pattern(pattern, names, holder) if pattern else {}
+    stated, unmatched = match_rows(listed, names if listed else ())
+    patterned = details_by_pattern(pattern, names, holder_of(paths)) if pattern else {}
     if pattern and (unfit := [name for name in names if name not in patterned]):
         remarks.append(f"The pattern {pattern} does not fit {some(unfit)}.")
     for entry in entries:

@@ -44,7 +44,8 @@ class Details:
 
     def over(self, other: "Details") -> "Details":
         """These details, with `other`'s wherever these say nothing."""
-        return replace(other, **{name: value for name, value in vars(self).items() if value is not None})
+        said = {name: value for name, value in vars(self).items() if value is not None}
+        return Details(**vars(other) | said) if said else other
 
     def checked(self) -> "Details":
         """For details that serve many files, so that a slip in them is reported once."""

@@ -40,9 +40,10 @@ class Deviation:
     indicators: Indicators
     band: BandChange | None = None  # a rise past its limit if there is one, or else the greatest change
     loudness: float | None = None  # RMS over the baseline's
-    new_line: NewLine | None = None  # in the envelope spectrum; looked for only where it decides the state
-    spectrum: Singles | None = None  # dB in equal bands up to half the baseline's rate
+    highest: float = 0.0  # Hz: half the baseline's rate
+    spectrum: Singles | None = None  # dB in equal bands up to `highest`
     usual: Singles | None = None  # the same of the baseline
+    new_line: NewLine | None = None  # in the envelope spectrum; looked for only where it decides the state
     running: bool = True
 
     @property
@@ -50,13 +51,15 @@ class Deviation:
         return abs(self.band.distance) if self.band else None
 
     def headline(self, part: str | None = None) -> str:
-        return self.state.capitalize() + (f", {PART_TITLES[part].lower()}" if part in PART_TITLES else "")
+        if part not in PART_TITLES:
+            return self.state.capitalize()
+        return f"{'Normal level' if self.state == NORMAL else self.state.capitalize()}, {PART_TITLES[part].lower()}"
 
     def summary(self, part: str | None = None) -> str:
         """The reason, with the part that the envelope names."""
         if not part:
             return self.reason
-        doubt = " The baseline may hold this damage already." if self.state == NORMAL else ""
+        doubt = " The damage may be slight, or the baseline may hold it too." if self.state == NORMAL else ""
         return f"{self.reason} The envelope points to the {PART_TITLES[part].lower()}.{doubt}"
 
 
@@ -73,10 +76,8 @@ def deviation_record(found: Deviation | None) -> dict[str, Any]:
     }
 
 
-def describe(state: str, bands: Sequence[BandChange], loudness: float, new_line: NewLine | None, uniform: bool) -> str:
+def describe(bands: Sequence[BandChange], loudness: float, new_line: NewLine | None, *, uniform: bool) -> str:
     """What changed and by how much. `uniform` says that every band changed alike."""
-    if state == NORMAL:
-        return "Every frequency band is within the baseline's limits."
     said = [
         *(f"{band}." for band in bands),
         f"The RMS is {loudness:,.{2 if loudness < 10 else 0}f} times the baseline's.",

@@ -21,6 +21,7 @@ class Tuning:
     wander: float = 0.4  # dB: the least standard deviation of a band between recordings of a sound machine
     wander_weight: int = 10  # in recordings: how well that is taken to be known
     chance: float = 0.01  # that any band of a sound recording passes its limit
+    line_chance: float = 1e-5  # that noise passes for a new envelope line, which makes a change an alarm
     line_growth: float = 1.5  # an envelope line this many times deeper than any near it in the baseline is new
 
 

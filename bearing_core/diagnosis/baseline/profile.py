@@ -1,5 +1,6 @@
 """What a baseline compares: a recording's level in each frequency band, and the lines of its envelope spectrum."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -37,27 +38,38 @@ class Profile:
 def profile_of(spectrum: PowerSpectrum, *, samples: int) -> Profile:
     """`samples` is the length of what was cut into the spectrum's segments, which may overlap."""
     count, length = spectrum.rows.shape
-    places, widths = _band_places(length)
-    sums = np.cumsum(spectrum.power, axis=1, dtype=np.float64)
-    total, gain = float(sums[:, -1].mean()), 20 * np.log10(spectrum.peak or 1)
-    floor = DEEPEST * total + 1e-300
-    bands = np.diff(sums[:, places]) + floor
-    fine = np.diff(sums[:, np.arange(USUAL_BANDS + 1) * (length // 2) // USUAL_BANDS]).mean(axis=0) + floor
-    variance = LEVEL_VARIANCE / widths
-    wander = np.zeros(len(widths))
+    starts, lower, upper, variance = _layout(length)
+    sums = np.zeros((count, len(starts) + 1))
+    np.cumsum(np.add.reduceat(spectrum.power, starts, axis=1), axis=1, dtype=np.float64, out=sums[:, 1:])
+    total = float(sums[:, -1].sum()) / count
+    power = sums[:, upper] - sums[:, lower] + (DEEPEST * total + 1e-300)
+    levels = 10 * np.log10(power.sum(axis=0)) + (20 * math.log10(spectrum.peak or 1) - 10 * math.log10(count))
+    wander = np.zeros(BANDS)
     if count > 1:
-        wander = np.maximum(np.var(10 * np.log10(bands[:, 1]), axis=0, ddof=1) - variance, 0)
-    levels, shown = 10 * np.log10(bands.mean(axis=0)) + gain, (10 * np.log10(fine) + gain).astype(np.float32)
-    return Profile(levels, variance * length / samples, wander, spectrum.peak * total**0.5, shown)
+        wander = np.maximum(np.var(10 * np.log10(power[:, BANDS : 2 * BANDS]), axis=0, ddof=1) - variance, 0)
+    return Profile(
+        levels[: 3 * BANDS].reshape(3, BANDS),
+        variance * (length / min(samples, count * length)),
+        wander,
+        spectrum.peak * total**0.5,
+        levels[3 * BANDS :].astype(np.float32),
+    )
 
 
 @lru_cache(maxsize=4)
-def _band_places(length: int) -> tuple[Ints, Floats]:
-    """The last line below each edge, and how many lines each band holds. Every band has one at least."""
-    edges = np.outer([1 - SPEED_WANDER, 1, 1 + SPEED_WANDER], EDGES * (length // 2)).round().astype(np.intp)
-    order = np.arange(len(EDGES))
-    places = np.minimum(np.maximum(edges, order), length // 2)
-    return places, np.maximum(np.diff(places[1]), 1).astype(np.float64)
+def _layout(length: int) -> tuple[Ints, Ints, Ints, Floats]:
+    """The lines at which any band starts or ends; for each band its two places among those; and each band's variance.
+
+    The bands come at three stretches of the frequency axis, and then the finer ones.
+    """
+    last = length // 2
+    edges = np.outer([1 - SPEED_WANDER, 1, 1 + SPEED_WANDER], EDGES * last).round().astype(np.intp)
+    edges = np.minimum(np.maximum(edges, np.arange(len(EDGES)) + 1), last)
+    fine = np.arange(USUAL_BANDS + 1) * last // USUAL_BANDS
+    lower, upper = np.append(edges[:, :-1], fine[:-1]), np.append(edges[:, 1:], fine[1:])
+    starts = np.union1d(lower, upper)
+    variance = LEVEL_VARIANCE / np.maximum(np.diff(edges[1]), 1)
+    return starts, np.searchsorted(starts, lower), np.searchsorted(starts, upper), variance
 
 
 @dataclass(frozen=True, eq=False)

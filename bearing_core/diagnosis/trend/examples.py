@@ -10,9 +10,9 @@ from bearing_core.data.public.rigs import RUNS_TO_FAILURE
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.table import Details
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
-from bearing_core.diagnosis.trend.follow import DEFAULT_BASELINE, Progress, follow
+from bearing_core.diagnosis.trend.follow import DEFAULT_BASELINE, follow
 from bearing_core.diagnosis.trend.result import Point, Trend
-from bearing_core.diagnosis.trend.snapshots import ONLY_LINE, Reading, Snapshot
+from bearing_core.diagnosis.trend.snapshots import ONLY_LINE, Progress, Reading, Snapshot, quietly
 from bearing_core.errors import InputError
 
 SIMULATED = "simulated"
@@ -30,14 +30,13 @@ def example_trend(
     baseline: int | KnowledgeBase = DEFAULT_BASELINE,
     *,
     sensor: str | None = None,
-    thorough: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
 ) -> Trend:
     """Of one of the `EXAMPLES`, at every sensor or at one."""
     if name == SIMULATED:
         count = simulation.RUN_SNAPSHOTS
         snapshots = [Snapshot(f"Simulated snapshot {n}", partial(_simulated, n)) for n in range(count)]
-        found = follow(snapshots, baseline, thorough=thorough, progress=progress)
+        found = follow(snapshots, baseline, progress=progress)
         return replace(found, simulated=True, notes=(SIMULATED_ABOUT,))
     rig = RUNS_TO_FAILURE[name]
     if sensor is not None and sensor not in rig.sensors:
@@ -46,7 +45,7 @@ def example_trend(
         raise InputError(f"{rig.title} is not downloaded yet: run `bearing-lab fetch {name}`.")
     sensors = [sensor] if sensor else list(rig.sensors)
     snapshots = [Snapshot(record.file, partial(_real, record, sensors)) for record in rig.records.values()]
-    return replace(follow(snapshots, baseline, thorough=thorough, progress=progress), notes=(rig.credit,))
+    return replace(follow(snapshots, baseline, progress=progress), notes=(rig.credit,))
 
 
 def _simulated(number: int) -> Reading:

@@ -1,7 +1,7 @@
 """Judging a machine's recordings one at a time against the first few, or against a knowledge base."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from numbers import Integral
@@ -16,19 +16,20 @@ from bearing_core.data.user.table import Details
 from bearing_core.diagnosis.baseline import ALARM, CHANGED, Baseline
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.trend.order import Times, as_given, put_in_order, times_in_names
-from bearing_core.diagnosis.trend.parts import with_parts
+from bearing_core.diagnosis.trend.parts import with_depths, with_parts
 from bearing_core.diagnosis.trend.result import Point, Trend
 from bearing_core.diagnosis.trend.snapshots import (
     ONLY_LINE,
+    Progress,
     Snapshot,
     line_name,
+    quietly,
     snapshot_of_file,
     snapshot_of_recording,
 )
 from bearing_core.errors import InputError
 
 DEFAULT_BASELINE = 10
-Progress = Callable[[str, int, int], None]  # what is being done, how many files of it are, and of how many
 Place = str | os.PathLike[str]
 
 
@@ -43,7 +44,7 @@ def trend(
     channel: str | int | None = None,
     pattern: str | None = None,
     thorough: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
 ) -> Trend:
     """Files, folders and zips are put in time order; recordings are taken as they come.
 
@@ -57,6 +58,7 @@ def trend(
     paths = [Path(each) for each in given if isinstance(each, str | os.PathLike)]
     if not given or len(given) not in (len(recordings), len(paths)):
         raise InputError("A trend needs files or folders, or else recordings as `read_recording` gives them.")
+    remarks: list[str] = []
     if recordings:
         snapshots = [
             snapshot_of_recording(
@@ -66,17 +68,17 @@ def trend(
             )
             for number, each in enumerate(recordings, 1)
         ]
-        return follow(snapshots, baseline, in_order=True, thorough=thorough, progress=progress)
-    remarks: list[str] = []
-    unread = _unread(paths, defaults, pattern, remarks)
-    found = follow(snapshots_of(unread, baseline), baseline, thorough=thorough, progress=progress)
-    return replace(found, notes=(*remarks, *found.notes))
+    else:
+        snapshots = snapshots_of(_unread(paths, defaults, pattern, remarks), baseline)
+    found = replace(follow(snapshots, baseline, in_order=bool(recordings), progress=progress), notes=tuple(remarks))
+    return with_depths(found, progress=progress) if thorough else found
 
 
 def _unread(paths: Sequence[Path], defaults: Details, pattern: str | None, remarks: list[str]) -> list[UnreadFile]:
     """Among other paths, one that leads nowhere costs only its own row."""
-    there = [path for path in paths if path.exists()] or paths[:1]
-    missing = [printable(str(path)) for path in paths if not path.exists()]
+    exists = {path: path.exists() for path in paths}
+    there = [path for path in exists if exists[path]] or paths[:1]
+    missing = [printable(str(path)) for path in exists if not exists[path]]
     files = list(unread_files(there, defaults, FOLDER_LIMIT, pattern, remarks))
     lost = (
         UnreadFile(name, f"There is no file or folder at {name!r}.".__str__, Details(), defaults) for name in missing
@@ -97,20 +99,20 @@ def follow(
     baseline: int | KnowledgeBase,
     *,
     in_order: bool = False,
-    thorough: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = quietly,
 ) -> Trend:
     if not isinstance(baseline, KnowledgeBase) and (not isinstance(baseline, Integral) or baseline < 1):
         raise InputError(f"The baseline is a number of recordings from 1 up, or a knowledge base, not {baseline!r}.")
-    report = progress or (lambda *_: None)
     names = [snapshot.name for snapshot in snapshots]
     named = times_in_names(names)
     order = as_given(len(names)) if in_order else put_in_order(names, named, [None] * len(names))
-    run = _Run(snapshots, order.positions, baseline, report)
-    if not in_order:  # times in the contents are known only now, and seldom make other files the baseline
+    run = _Run(snapshots, order.positions, baseline, progress)
+    if not in_order and any(
+        run.recorded
+    ):  # times in the contents are known only now, and seldom make other files the baseline
         order = put_in_order(names, named, run.recorded)
         if set(order.positions[: len(run.opening)]) != set(run.opening):
-            run = _Run(snapshots, order.positions, baseline, report)
+            run = _Run(snapshots, order.positions, baseline, progress)
     points = [
         replace(point, number=number, time=order.times[position])
         for number, position in enumerate(order.positions, 1)
@@ -125,9 +127,9 @@ def follow(
         raise InputError(f"The baseline is to be the first {baseline:,} recordings, but only {most:,} can be used.")
     else:
         said = f"The baseline is the first {f'{baseline:,} recordings' if baseline > 1 else 'recording'}."
-    points = with_parts(points, thorough=thorough, progress=lambda *counts: report("Examining envelopes", *counts))
     rates = {line: each.rate for line, each in run.baselines.items()}
-    return Trend(tuple(points), order.said, said, rates, isinstance(baseline, KnowledgeBase) and baseline.simulated)
+    simulated = isinstance(baseline, KnowledgeBase) and baseline.simulated
+    return with_parts(Trend(tuple(points), order.said, said, rates, simulated), progress)
 
 
 class _Run:

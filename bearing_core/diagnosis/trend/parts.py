@@ -10,39 +10,50 @@ import numpy as np
 from bearing_core.data.user.files import OwnFile
 from bearing_core.diagnosis.baseline import ALARM, NORMAL
 from bearing_core.diagnosis.locate import locate_fault
-from bearing_core.diagnosis.trend.result import Point
-from bearing_core.diagnosis.trend.snapshots import Snapshot
+from bearing_core.diagnosis.trend.result import Point, Trend
+from bearing_core.diagnosis.trend.snapshots import Progress, Snapshot, quietly
 from bearing_core.errors import InputError
 
-EARLIEST, UNUSUAL, CHARTED = 8, 16, 100  # per line: the first alarms, more of those not normal, and more of all
+EARLIEST, UNUSUAL, CHARTED = 4, 8, 100  # per line: the first alarms, more of those not normal, and of all
 
 
-def with_parts(points: Sequence[Point], *, thorough: bool, progress: Callable[[int, int], None]) -> list[Point]:
-    """No state changes here. A recording between two that name one part, with none normal between, gets that part."""
-    lines = defaultdict(list)
-    for point in points:
-        if point.has_bearing and point.deviation and point.deviation.running:
-            lines[point.line].append(point)
+def with_parts(trend: Trend, progress: Progress = quietly) -> Trend:
+    """With the envelopes examined of the first alarms, of others that are not normal, and of the latest recording."""
+
+    def chosen(line: list[Point]) -> list[Point]:
+        alarms = [point for point in line if point.state == ALARM]
+        return [*alarms[:EARLIEST], *_spread([point for point in line if point.state != NORMAL], UNUSUAL), *line[-1:]]
+
+    return _with_envelopes(trend, chosen, progress)
+
+
+def with_depths(trend: Trend, line: str | None = None, progress: Progress = quietly) -> Trend:
+    """With envelopes examined all along one line, or along every line, as charts and tables need."""
+    return _with_envelopes(
+        trend, lambda points: [point for point in _spread(points, CHARTED) if line in (None, point.line)], progress
+    )
+
+
+def _with_envelopes(trend: Trend, choose: Callable[[list[Point]], list[Point]], progress: Progress) -> Trend:
+    """No state changes. A recording between two that name one part, with none normal between, gets that part."""
+    lines = [
+        [point for point in points if point.has_bearing and point.deviation and point.deviation.running]
+        for points in trend.lines.values()
+    ]
+    known = {point: point for point in trend if point.examined}
     wanted: defaultdict[Snapshot, list[Point]] = defaultdict(list)
-    for line in lines.values():
-        unusual, alarms = [each for each in line if each.state != NORMAL], [e for e in line if e.state == ALARM]
-        chosen = [*alarms[:EARLIEST], *_spread(unusual, UNUSUAL), *_spread(line, CHARTED if thorough else 0), line[-1]]
-        for point in dict.fromkeys(chosen):
-            wanted[point.snapshot].append(point)
-
-    examined: dict[Point, Point] = {}
-    for done, (snapshot, asked) in enumerate(wanted.items()):
-        progress(done, len(wanted))
-        channels = snapshot.read().channels
-        for point in asked:
-            file = channels.get(point.line) or next(iter(channels.values()))
-            examined[point] = _examined(point, file)
-    for line in lines.values():
-        for start, end in pairwise([place for place, point in enumerate(line) if point in examined]):
-            part = examined[line[start]].part
-            if part and part == examined[line[end]].part and all(each.state != NORMAL for each in line[start:end]):
-                examined |= {each: replace(each, part=part) for each in line[start + 1 : end]}
-    return [examined.get(point, point) for point in points]
+    for point in dict.fromkeys(point for line in lines for point in choose(line) if point not in known):
+        wanted[point.snapshot].append(point)
+    for done, (snapshot, points) in enumerate(wanted.items()):
+        progress("Examining envelopes", done, len(wanted))
+        reading = snapshot.read()
+        known |= {point: _examined(point, reading.of(point.line)) for point in points}
+    for line in lines:
+        for start, end in pairwise([place for place, point in enumerate(line) if point in known]):
+            part = known[line[start]].part
+            agreed = part == known[line[end]].part and all(point.state != NORMAL for point in line[start:end])
+            known |= {point: replace(point, part=part if agreed else None) for point in line[start + 1 : end] if part}
+    return replace(trend, points=tuple(known.get(point, point) for point in trend))
 
 
 def _spread(points: Sequence[Point], count: int) -> list[Point]:
@@ -51,6 +62,7 @@ def _spread(points: Sequence[Point], count: int) -> list[Point]:
 
 
 def _examined(point: Point, file: OwnFile) -> Point:
+    point = replace(point, part=None, examined=True)
     if not (recording := file.recording):
         return point
     try:

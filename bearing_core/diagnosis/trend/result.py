@@ -1,6 +1,7 @@
 """A trend, and the same as sentences, tables and JSON."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -37,6 +38,7 @@ class Point:
     time: datetime | None = None
     part: str | None = None  # the damaged one, where the envelope names it
     depths: dict[str, float] = field(default_factory=dict)  # per part; empty unless its own envelope was examined
+    examined: bool = False
 
     @property
     def file(self) -> str:
@@ -65,8 +67,7 @@ class Point:
 
     def read(self) -> OwnFile:
         """Its recording, read again."""
-        channels = self.snapshot.read().channels
-        return channels.get(self.line) or next(iter(channels.values()))
+        return self.snapshot.read().of(self.line)
 
     def record(self) -> dict[str, Any]:
         """Plain values, for JSON and CSV."""
@@ -129,11 +130,10 @@ class Trend:
 
     def summary(self, line: str) -> str:
         points, first = self.lines[line], self.first_alarm(line)
-        said = [f"{line}:"] * (line != ONLY_LINE)
-        said.append(f"First alarm at {first.when}." if first else "No alarm.")
-        if named := next((point for point in points if point.part and point.state != NORMAL), None):
-            since = "then" if named is first else f"at {named.when}"
-            said.append(f"The envelope first points to the {PART_TITLES[str(named.part)].lower()} {since}.")
+        where = f" on {line}" * (line != ONLY_LINE)
+        said = [f"First alarm{where} at {first.when}." if first else f"No alarm{where}."]
+        if parts := Counter(point.part for point in points if point.part and point.state != NORMAL):
+            said.append(f"The envelope points to the {PART_TITLES[parts.most_common(1)[0][0]].lower()}.")
         return " ".join([*said, f"Latest state: {points[-1].state}."])
 
     @property

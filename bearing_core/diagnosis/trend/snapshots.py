@@ -14,6 +14,11 @@ from bearing_core.data.user.files import OwnFile, UnreadFile
 from bearing_core.data.user.table import Details
 
 ONLY_LINE = ""
+Progress = Callable[[str, int, int], None]  # what is being done, how many files of it are, and of how many
+
+
+def quietly(doing: str, done: int, total: int) -> None:
+    """The `Progress` that shows nothing."""
 
 
 class Reading(NamedTuple):
@@ -21,6 +26,9 @@ class Reading(NamedTuple):
 
     channels: dict[str, OwnFile]
     started: datetime | None = None
+
+    def of(self, line: str) -> OwnFile:
+        return self.channels.get(line) or next(iter(self.channels.values()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -132,7 +132,8 @@ class Kind:
     has_bars: bool = False
 
 
-ACCURACY = "accuracy"
+ACCURACY, TREND = "accuracy", "trend"
+_HOURS = ("lead", "alarm", "doubling", "length")
 KINDS = {
     ACCURACY: Kind(
         lambda name, bars: bars_quoted(name, bars) is not None,
@@ -140,5 +141,11 @@ KINDS = {
         "the name of a bar, alone or followed by worst, best, range or chance; two names joined by “to”; or draws",
         "the name of a bar, alone or followed by worst or best",
         has_bars=True,
+    ),
+    TREND: Kind(
+        lambda name, _: name in (*_HOURS, "loudness"),
+        lambda name, _: name == "lead",
+        f"{', '.join(_HOURS)} or loudness",
+        "lead",
     ),
 }

@@ -9,9 +9,13 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.data.dataset import Dataset
-from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase
+from bearing_core.data.public.catalogue import HEALTHY
+from bearing_core.data.user.files import OwnFile
+from bearing_core.data.user.names import part_named
+from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase, default_shots
 from bearing_core.diagnosis.shots import Shot
 from bearing_core.diagnosis.storage import SUFFIX
+from bearing_core.diagnosis.trend.learning import new_class_name
 from bearing_core.errors import InputError
 from bearing_core.evaluation.options import MAX_SHOTS
 from bearing_core.models import METHODS
@@ -27,6 +31,7 @@ from pages.uploads.visitor import Visitor, this_visitor
 from pages.uploads.widgets import uploader, warn
 
 TAB, DIAGNOSE_TAB, BUILD_TAB = "tab", "Diagnose", "Build a knowledge base"
+TREND_TAB = "Trend"
 SHOWING_EXAMPLE = "showing-example"
 
 
@@ -43,6 +48,40 @@ def change(make: Callable[[Visitor], Draft]) -> None:
 
 def amend(step: Callable[[KnowledgeBase], KnowledgeBase], refers_to: int = 0) -> None:
     change(lambda visitor: visitor.draft.then(step, refers_to))
+
+
+def new_class_button(file: OwnFile, part: str | None, start: Callable[[], KnowledgeBase] | None = None) -> None:
+    """Adds an alarmed recording to the visitor's knowledge base, or to the one that `start` makes."""
+    base = None if start else this_visitor().base
+    kept = (shot.label for shot in (base.shots if base else ()) if shot.origin == file.name)
+    if (label := next(kept, None)) and part_named(label) != HEALTHY:
+        st.button(
+            f"It is kept as “{as_typed(label)}”: save or change that",
+            on_click=go_to,
+            args=(BUILD_TAB,),
+            icon=":material/check:",
+        )
+        return
+
+    def grown(base: KnowledgeBase) -> KnowledgeBase:
+        return base.add_files(new_class_name(base, part), [file])
+
+    def press() -> None:
+        if start:
+            change(lambda _: Draft(grown(start())))
+        else:
+            amend(grown, file.recording.samples.nbytes if file.recording else 0)
+        if not this_visitor().base_refusals and (made := this_visitor().base):
+            st.toast(f"The knowledge base now has the class “{as_typed(made.classes[-1])}”.", icon=":material/check:")
+
+    about = "The baseline and this recording become a new knowledge base. Undo is under Build a knowledge base."
+    st.button(
+        "Keep as the first shot of a new class",
+        type="primary",
+        on_click=press,
+        icon=":material/add:",
+        help=about if start else None,
+    )
 
 
 def show_refused_change(visitor: Visitor) -> None:
@@ -63,11 +102,14 @@ def open_saved(label: str) -> None:
 def describe(visitor: Visitor) -> None:
     if not (base := visitor.base):
         return
-    st.markdown(
-        f":orange-badge[{SIMULATED}] " * base.simulated
-        + f"A knowledge base of {len(base.classes)} classes, with {counted(len(base.shots), 'shot')} at "
-        + f"{base.rate:,g} Hz. Method: {METHODS[base.method].title}."
-    )
+    if base.is_baseline:
+        about = f"A baseline of {counted(len(base.baseline), 'healthy recording')} at {base.rate:,g} Hz."
+    else:
+        about = (
+            f"A knowledge base of {len(base.classes)} classes, with {counted(len(base.shots), 'shot')} at "
+            f"{base.rate:,g} Hz. Method: {METHODS[base.method].title}."
+        )
+    st.markdown(f":orange-badge[{SIMULATED}] " * base.simulated + about)
     if visitor.base_problem:
         warn([visitor.base_problem], heading="It cannot take in your latest changes yet")
 
@@ -88,6 +130,8 @@ def build() -> None:
 
 
 def _chosen_dataset() -> Dataset | None:
+    if (visitor := this_visitor()).dataset and not visitor.has_classes:
+        return visitor.dataset
     controls.dataset_controls(state.current())
     try:
         return dataset_or_baseline(state.current())
@@ -98,6 +142,8 @@ def _chosen_dataset() -> Dataset | None:
 
 def _choose_shots() -> None:
     dataset, base = _chosen_dataset(), this_visitor().base
+    if dataset and len(dataset.classes) == 1:
+        st.caption("Healthy recordings alone make a baseline. It takes a shot from each, and needs no method.")
     shots = st.slider(
         "Shots per class",
         1,
@@ -115,13 +161,16 @@ def _choose_shots() -> None:
     visitor, settings = this_visitor(), state.current()
     if waiting := bool(visitor.labelled.uploads) and not visitor.dataset:
         st.warning("Your own recordings cannot be chosen yet: step 1 says why.", icon=":material/warning:")
-    own = settings.dataset == OWN
+    own = settings.dataset == OWN or dataset is visitor.dataset
 
     def windowed(recordings: Dataset) -> Dataset:
         return replace(recordings, window=settings.window or recordings.window)
 
     def anew(visitor: Visitor) -> Draft:
-        make = partial(KnowledgeBase.from_dataset, shots=shots, method=method)
+        def make(recordings: Dataset) -> KnowledgeBase:
+            count = max(shots, default_shots(recordings)) if len(recordings.classes) == 1 else shots
+            return KnowledgeBase.from_dataset(recordings, shots=count, method=method)
+
         return visitor.from_labelled(lambda mine: make(windowed(mine))) if own else Draft(make(dataset))
 
     def added(visitor: Visitor) -> Draft:

@@ -11,6 +11,7 @@ from bearing_core.plots.diagnosis import votes_figure
 from bearing_core.plots.envelope import envelope_figure
 from bearing_core.plots.fingerprint import why_caption, why_figure
 from bearing_core.plots.style import class_colours
+from bearing_core.plots.trend import deviation_figure
 from bearing_core.report.html import html_report
 from pages.common.output import SIMULATED, Output
 from pages.common.text import as_typed
@@ -69,7 +70,12 @@ def _answer(verdict: Verdict) -> None:
 
 
 def _evidence(verdict: Verdict, show: Output) -> None:
-    left, right = st.columns(2, gap="medium") if verdict.why else (st.container(), st.container())
+    spectrum = deviation_figure(verdict.deviation) if verdict.deviation else None
+    left, right = st.columns(2, gap="medium") if verdict.why or spectrum else (st.container(), st.container())
+    if spectrum:
+        with left:
+            st.subheader("Against the baseline", anchor=False)
+            show.chart(spectrum)
     if verdict.why:
         with left:
             st.subheader("Against the knowledge base", anchor=False)
@@ -80,7 +86,7 @@ def _evidence(verdict: Verdict, show: Output) -> None:
     with right:
         if verdict.evidence:
             st.subheader("The envelope by itself", anchor=False)
-            if verdict.why:
+            if verdict.why or verdict.deviation:
                 st.caption(verdict.evidence.summary)
             show.chart(envelope_figure(verdict.evidence))
         if verdict.windows:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from bearing_core.data.user.files import OwnFile
 from bearing_core.diagnosis import example
+from bearing_core.diagnosis.baseline import ALARM
 from bearing_core.diagnosis.files import FileDiagnosis, examine
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.tally import tally, true_classes
@@ -21,6 +22,7 @@ from pages.views.diagnose.build import (
     amend,
     describe,
     go_to,
+    new_class_button,
     open_saved,
     show_refused_change,
 )
@@ -83,6 +85,8 @@ def diagnose() -> None:
         _tally(files, findings, visitor.base)
     chosen = show_findings(findings, visitor.base, key=KEY)
     with st.container(horizontal=True):
+        if (verdict := findings[chosen].verdict) and verdict.state == ALARM:
+            new_class_button(files[chosen], verdict.part)
         _teach(visitor, files[chosen])
         remove_buttons(KEY, batch, files[chosen].name)
     show_refused_change(visitor)

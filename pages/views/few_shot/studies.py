@@ -5,13 +5,14 @@ from typing import Protocol
 
 import streamlit as st
 
-from bearing_core.evaluation.lessons.lesson import ACCURACY, Lesson, accuracy_in_words, bars_quoted
+from bearing_core.evaluation.lessons.lesson import ACCURACY, TREND, Lesson, accuracy_in_words, bars_quoted
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.plots.scores import bars_figure, luck_figure, method_colours
 from bearing_core.plots.style import plain
 from pages.common.frame import Lab, open_lab
 from pages.common.takeaway import take_away
 from pages.common.work import fill_in
+from pages.views.few_shot.warning import EarlyWarning
 
 
 class Study(Protocol):
@@ -79,4 +80,5 @@ class Accuracies:
 
 STUDIES: dict[str, Callable[[Lesson], Study]] = {
     ACCURACY: lambda lesson: Accuracies(lesson, open_lab("draws")),
+    TREND: lambda _: EarlyWarning(),
 }

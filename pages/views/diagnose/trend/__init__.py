@@ -1,0 +1,1 @@
+"""The Trend view of the Diagnose page."""
