@@ -1,0 +1,19 @@
+# The public names. `__init__.py` reads this file, as type checkers and editors do.
+from .data.bearings import FaultOrders as FaultOrders
+from .data.dataset import Dataset as Dataset
+from .data.loading import load_dataset as load_dataset
+from .data.readers import read_recording as read_recording
+from .data.recording import Recording as Recording
+from .diagnosis.knowledge_base import KnowledgeBase as KnowledgeBase
+from .diagnosis.locate import estimate_speed as estimate_speed
+from .diagnosis.locate import locate_fault as locate_fault
+from .diagnosis.trend import trend as trend
+from .errors import InputError as InputError
+from .evaluation.benchmark import benchmark as benchmark
+from .evaluation.comparison import compare as compare
+from .features.indicators import indicators as indicators
+from .models import make_model as make_model
+from .models import register_classifier as register_classifier
+from .models import register_features as register_features
+from .models import register_method as register_method
+from .plugins import load_plugin as load_plugin
