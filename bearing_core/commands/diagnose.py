@@ -51,16 +51,14 @@ def run(arguments: argparse.Namespace) -> int:
     for file in tqdm(_files(arguments, remarks), unit=" files", leave=False, disable=None, delay=1):
         findings.append(examine(file, base))
         stated[file.name] = file.details.label
-    if arguments.report:  # before anything is printed, since a closed pipe ends the command
-        from bearing_core.report.html import html_report  # Plotly is slow to import
+    try:
+        if arguments.report:  # before anything is printed, since a closed pipe ends the command
+            from bearing_core.report.html import html_report  # Plotly is slow to import
 
-        try:
             write_atomically(arguments.report, html_report(findings, base).encode())
-        except InputError:
-            _print_results(arguments, findings)
-            raise
-        remarks.append(f"The report is in {arguments.report}.")
-    _print_results(arguments, findings)
+            remarks.append(f"The report is in {arguments.report}.")
+    finally:
+        _print_results(arguments, findings)
     for remark in remarks:
         print(remark, file=sys.stderr)
     classes = base.classes if base else ()

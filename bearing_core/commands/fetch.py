@@ -1,12 +1,11 @@
 """`bearing-lab fetch`."""
 
 import argparse
-import sys
 
 from tqdm import tqdm
 
 from bearing_core.data.public.catalogue import Record, Rig, data_folder
-from bearing_core.data.public.download import DownloadError, fetch
+from bearing_core.data.public.download import fetch
 from bearing_core.data.public.rigs import BUILTIN, RUNS_TO_FAILURE, real_rigs
 from bearing_core.errors import InputError
 
@@ -48,10 +47,6 @@ def run(arguments: argparse.Namespace) -> int:
             bar.set_description(record.file, refresh=False)
             bar.update(done - bar.n)
 
-        try:
-            fetch(records, progress=show)
-        except DownloadError as error:
-            tqdm.write(f"bearing-lab: {error}", file=sys.stderr)
-            return 1
+        fetch(records, progress=show)
     print(f"Records ready in {data_folder()}: {len(records)}")
     return 0

@@ -1,7 +1,6 @@
 """`bearing-lab reproduce`."""
 
 import argparse
-import io
 import json
 import sys
 import textwrap
@@ -36,8 +35,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps([_as_json(runs) for runs in results], indent=2))
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a redirected α in a code page that has none
         parts = [part for runs in results for part in _details(runs)]
         parts += ["How verdicts are reached\n" + "\n".join(map(_item, RULES))]
         print("\n\n".join([*parts, *(_summary(runs) for runs in results)]))
