@@ -41,6 +41,14 @@ def positive(value: float | None, what: str) -> float:
     return float(value)
 
 
+def whole_number(value: object, what: str, low: int, high: int | None = None) -> int:
+    """`value` as an int, if it is a whole number from `low` to `high`."""
+    if not isinstance(value, int | np.integer) or value < low or (high is not None and value > high):
+        upper = "up" if high is None else f"to {high:,}"
+        raise InputError(f"{what} must be a whole number from {low} {upper}, not {value!r}.")
+    return int(value)
+
+
 def as_speeds(rpm: ArrayLike, count: int) -> Floats:
     """A shaft speed above zero for each of `count` windows, from one number or one each."""
     try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bearing_core.arrays import Floats, as_windows, positive
+from bearing_core.arrays import Floats, as_windows, positive, whole_number
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.dataset import LONGEST_WINDOW, SHORTEST_WINDOW, Dataset
 from bearing_core.data.recording import Recording
@@ -162,8 +162,7 @@ def shots_of_recordings(
     room: int = CLASS_STRETCH_SAMPLES,
 ) -> tuple[Shot, ...]:
     """Up to `count` windows, shared evenly among the recordings and spread over each. None is flat or in `besides`."""
-    if not isinstance(count, int | np.integer) or count < 1:
-        raise InputError(f"The shots per class must be a whole number from 1 up, not {count!r}.")
+    whole_number(count, "The shots per class", 1)
     offers = [_usable(recording, window, label, besides) for recording, _ in recordings]
     quotas = [0] * len(offers)
     while (left := count - sum(quotas)) and (able := [n for n, offer in enumerate(offers) if len(offer) > quotas[n]]):

@@ -12,6 +12,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from bearing_core.arrays import whole_number
 from bearing_core.data.dataset import Dataset
 from bearing_core.errors import InputError
 from bearing_core.evaluation.disturbances import Disturbance
@@ -93,8 +94,7 @@ def sweep(
     """Every draw of every cell. A cell that fails in any draw has no outcomes, and its error is among the failures."""
     if not cells:
         raise InputError("Choose at least one method and one number of shots.")
-    if not isinstance(draws, int | np.integer) or not 1 <= draws <= MAX_DRAWS:
-        raise InputError(f"The number of draws must lie between 1 and {MAX_DRAWS:,}, not {draws!r}.")
+    whole_number(draws, "The number of draws", 1, MAX_DRAWS)
     if not jobs:
         raise InputError("The number of jobs must not be 0; -1 uses every core.")
     cells = list(dict.fromkeys(cells))

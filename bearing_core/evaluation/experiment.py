@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bearing_core.arrays import Floats, Ints
+from bearing_core.arrays import Floats, Ints, whole_number
 from bearing_core.data.dataset import Dataset, Source
 from bearing_core.errors import InputError
 from bearing_core.evaluation.disturbances import UNDISTURBED, Disturbance
@@ -90,8 +90,7 @@ class Experiment:
         self.dataset.comparable()
         if self.test not in TESTS:
             raise InputError(f"There is no test {self.test!r}; choose from {', '.join(TESTS)}.")
-        if not isinstance(self.seed, int | np.integer) or self.seed < 0:
-            raise InputError(f"The seed must be a whole number from 0 up, not {self.seed!r}.")
+        whole_number(self.seed, "The seed", 0)
 
     def __str__(self) -> str:
         parts = [self.dataset.title, TESTS[self.test].title.lower(), str(self.disturbance)]

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
-from bearing_core.arrays import Floats, as_windows
+from bearing_core.arrays import Floats, as_windows, whole_number
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures, in_blocks
 
@@ -73,8 +73,7 @@ class LogSpectrum(WindowFeatures):
         self.segment = segment
 
     def _measure(self, windows: NDArray[np.floating]) -> Floats:
-        if not isinstance(self.segment, int | np.integer) or self.segment < 8:
-            raise InputError(f"A segment has at least 8 samples, not {self.segment!r}.")
+        whole_number(self.segment, "The number of samples in a segment", 8)
         segment = min(self.segment, as_windows(windows, min_length=8).shape[1])
         return in_blocks(lambda block: log_spectrum(block, segment=segment), windows)
 
@@ -100,8 +99,7 @@ class WaveletPackets(WindowFeatures):
         self.level = level
 
     def _measure(self, windows: NDArray[np.floating]) -> Floats:
-        if not isinstance(self.level, int | np.integer) or not 1 <= self.level <= 12:
-            raise InputError(f"The level lies between 1 and 12, not {self.level!r}.")
+        whole_number(self.level, "The level", 1, 12)
         windows = as_windows(windows, min_length=2**self.level)
         return in_blocks(lambda block: wavelet_packets(block, wavelet=self.wavelet, level=self.level), windows)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bearing_core.arrays import Floats, Ints, as_windows
+from bearing_core.arrays import Floats, Ints, as_windows, whole_number
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures, in_blocks
 
@@ -20,15 +20,8 @@ MAX_EXPONENT = 20
 def box_sizes(length: int, *, exponent: int | None = None) -> Ints:
     """k = 1, 2, 4 … n/2, where n = 2^exponent; by default n is the first power of two that holds `length` samples."""
     least = (int(length) - 1).bit_length()
-    most = max(least, MAX_EXPONENT)
-    if exponent is None:
-        exponent = least
-    if not isinstance(exponent, int | np.integer) or not least <= exponent <= most:
-        raise InputError(
-            f"For windows of {length:,} samples the exponent must be a whole number from {least} to {most}, "
-            f"not {exponent!r}."
-        )
-    return 2 ** np.arange(exponent)
+    what = f"For windows of {length:,} samples the exponent"
+    return 2 ** np.arange(least if exponent is None else whole_number(exponent, what, least, max(least, MAX_EXPONENT)))
 
 
 def upsample(windows: ArrayLike, *, exponent: int | None = None) -> Floats:
@@ -41,8 +34,7 @@ def column_ranges(window: ArrayLike, k: int) -> tuple[Floats, Floats]:
     """The lowest and highest value in each column of one window. Column i spans samples i·k to (i + 1)·k."""
     samples = as_windows(np.asarray(window)[np.newaxis]).astype(np.float64, copy=False)
     length = samples.shape[1]
-    if not isinstance(k, int | np.integer) or not 1 <= k <= length:
-        raise InputError(f"The box size must be a whole number from 1 to {length:,}, not {k!r}.")
+    whole_number(k, "The box size", 1, length)
     lows, highs = _steps(samples)
     starts = np.arange(0, length, k)
     return np.minimum.reduceat(lows[0], starts), np.maximum.reduceat(highs[0], starts)

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bearing_core.arrays import Floats, Ints, as_windows
+from bearing_core.arrays import Floats, Ints, as_windows, whole_number
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures
 from bearing_core.features.screening import measure_screened
@@ -66,8 +66,7 @@ def mfdfa(
     `q` defaults to −5, −4 … 5 and `scales` to `default_scales`; both come back sorted.
     """
     windows = as_windows(windows, min_length=MIN_LENGTH)
-    if not isinstance(order, int | np.integer) or not 1 <= order <= MAX_ORDER:
-        raise InputError(f"The detrending order must be a whole number from 1 to {MAX_ORDER}, not {order!r}.")
+    whole_number(order, "The detrending order", 1, MAX_ORDER)
     sizes = default_scales(windows.shape[1]) if scales is None else _checked_scales(scales, order, windows.shape[1])
     moments = np.arange(-5.0, 6.0) if q is None else _checked_q(q)
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
-from bearing_core.arrays import Floats, Ints, positive
+from bearing_core.arrays import Floats, Ints, positive, whole_number
 from bearing_core.classifiers.base import FeatureClassifier, chunks, class_means
 from bearing_core.classifiers.lssvm.coding import order_classes, output_codes
 from bearing_core.classifiers.lssvm.swarm import minimise
@@ -20,7 +20,6 @@ MAX_WINDOWS = 5000  # memory grows with the square of this, and time with its cu
 MAX_TUNING_WINDOWS = 500
 MAX_SWARM = 10_000  # particles, and iterations
 MAX_GAMMA = 1e9  # beyond it, I/γ is lost to rounding and copies of a window make the system singular
-FITNESSES = ("leave-one-out", "training")
 
 
 class _LeastSquaresSVM(FeatureClassifier):
@@ -103,11 +102,10 @@ class PSOLSSVM(_LeastSquaresSVM):
         self.random_state = random_state
 
     def _parameters(self, features: Floats, ranks: Ints, codes: Floats) -> tuple[float, float]:
-        if self.fitness not in FITNESSES:
+        if self.fitness not in ("leave-one-out", "training"):
             raise InputError(f"The fitness must be 'leave-one-out' or 'training', not {self.fitness!r}.")
-        for what, count in (("particles", self.particles), ("iterations", self.iterations)):
-            if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_SWARM:
-                raise InputError(f"The number of {what} must be a whole number from 1 to {MAX_SWARM:,}, not {count!r}.")
+        whole_number(self.particles, "The number of particles", 1, MAX_SWARM)
+        whole_number(self.iterations, "The number of iterations", 1, MAX_SWARM)
         rng = np.random.default_rng(self.random_state)
         kept = _tuning_windows(features, ranks, rng)
         # Where most classes have one window, the few others would choose a kernel that suits only themselves.
