@@ -29,14 +29,14 @@ def fair_svm() -> SVC:
     return SVC(C=10, class_weight="balanced")
 
 
-def bp_network(random_state: int = 0) -> BPNetwork:
+def bp_network() -> BPNetwork:
     """A back-propagation network with 20 hidden units, trained by L-BFGS, which suits a handful of windows."""
-    return BPNetwork((20,), activation="tanh", solver="lbfgs", alpha=0.01, max_iter=200, random_state=random_state)
+    return BPNetwork((20,), activation="tanh", solver="lbfgs", alpha=0.01, max_iter=200, random_state=0)
 
 
-def forest(random_state: int = 0) -> ExtraTreesClassifier:
+def forest() -> ExtraTreesClassifier:
     """100 extremely randomised trees, which each see every shot. A bootstrap sample would lack whole classes."""
-    return ExtraTreesClassifier(100, class_weight="balanced", random_state=random_state)
+    return ExtraTreesClassifier(100, class_weight="balanced", random_state=0)
 
 
 class NearestNeighbour(FeatureClassifier):

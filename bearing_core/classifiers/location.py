@@ -4,9 +4,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
 
 from bearing_core.arrays import Bools, Floats
-from bearing_core.classifiers.base import FeatureClassifier, chunks, class_means
+from bearing_core.classifiers.base import FeatureClassifier, class_means
 
 HALF_GRADE_DISTANCE = 0.25  # in modulation depth; it spreads the grades and changes no ranking
 # In modulation depth above the other fault frequencies. A class's mean is far less noisy than one window.
@@ -26,9 +27,7 @@ class NearestRhythm(FeatureClassifier):
 
     def grades(self, X: ArrayLike) -> Floats:
         """Closeness of each window to each class in `classes_`, from 0 to 1."""
-        blocks = chunks(self._queries(X), self.means_.size)
-        squared = np.concatenate([((block[:, None] - self.means_) ** 2).sum(axis=2) for block in blocks])
-        return 1 / (1 + squared / HALF_GRADE_DISTANCE**2)
+        return 1 / (1 + cdist(self._queries(X), self.means_, "sqeuclidean") / HALF_GRADE_DISTANCE**2)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         best = self.grades(X).argmax(axis=1)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -38,9 +39,6 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
 def default_dataset_name() -> str:
     """Real recordings when there are some, and otherwise the simulation."""
     for name in (name for name, rig in real_rigs().items() if name in BUILTIN and rig.path.is_dir()):
-        try:
-            load_builtin(name)
-        except InputError:
-            continue
-        return name
+        with suppress(InputError):
+            return load_builtin(name).name
     return "simulated"

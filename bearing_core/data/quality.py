@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bearing_core.arrays import Bools, Floats, Ints
+from bearing_core.arrays import Floats, Ints
 
 _SHORTEST_DROPOUT = 16
 _FEWEST_CLIPPED = 3
@@ -37,17 +37,13 @@ def find_flaws(samples: Floats, rate: float) -> tuple[str, ...]:
     return tuple(flaws)
 
 
-def _runs(mask: Bools) -> tuple[Ints, Ints]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    return edges[::2], edges[1::2] - edges[::2]
-
-
 def _frozen_stretches(samples: Floats) -> tuple[Ints, Ints]:
     """Starts and lengths of runs of one value that are too long to come from coarse quantisation."""
     is_repeat = samples[1:] == samples[:-1]
     if np.count_nonzero(is_repeat) + 1 < _SHORTEST_DROPOUT:
         return np.zeros(0, int), np.zeros(0, int)
-    starts, repeats = _runs(is_repeat)
+    edges = np.flatnonzero(np.diff(is_repeat, prepend=False, append=False))
+    starts, repeats = edges[::2], edges[1::2] - edges[::2]
     long = repeats + 1 >= _SHORTEST_DROPOUT
     if long.any():
         # Runs are capped so that the dropouts themselves do not pass for a habit of repeating.

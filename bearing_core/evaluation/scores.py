@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -90,11 +91,10 @@ class Comparison:
     def pairs(self, shots: int) -> pd.DataFrame:
         """Each pair on the same draws. Draws reuse the same windows, so a p-value would mean nothing."""
         rows, methods = [], [method for method, count in self.outcomes if count == shots]
-        for position, first in enumerate(methods):
-            for second in methods[position + 1 :]:
-                lead = self._lead(first, second, shots)
-                shares = (100 * np.mean(result) for result in (lead > 0, lead == 0, lead < 0))
-                rows.append((first.title, second.title, *shares, lead.mean(), *np.percentile(lead, RANGE)))
+        for first, second in combinations(methods, 2):
+            lead = self._lead(first, second, shots)
+            shares = (100 * np.mean(result) for result in (lead > 0, lead == 0, lead < 0))
+            rows.append((first.title, second.title, *shares, lead.mean(), *np.percentile(lead, RANGE)))
         return pd.DataFrame(rows, columns=["first", "second", "won", "tied", "lost", "lead", "low", "high"])
 
     def _lead(self, first: Method, second: Method, shots: int) -> Floats:

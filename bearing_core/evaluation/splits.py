@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
@@ -16,6 +17,8 @@ T = TypeVar("T")
 K = TypeVar("K")
 Condition = Callable[[Source], Hashable]
 CONDITION_NAMES = {"load": "load {:g}", "speed": "{:.0f} rpm"}
+
+_class, _location, _specimen = attrgetter("label"), attrgetter("part"), attrgetter("specimen")
 
 
 class Unavailable(InputError):
@@ -41,14 +44,6 @@ class Windows:
         return Split(self.classes, labels, self.source_of, np.concatenate(self.starts), tuple(folds))
 
 
-def _class(source: Source) -> str:
-    return source.label
-
-
-def _location(source: Source) -> str:
-    return source.part
-
-
 def grouped(members: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups: dict[K, list[T]] = {}
     for member in members:
@@ -56,7 +51,7 @@ def grouped(members: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return groups
 
 
-def _with_related(dataset: Dataset, *held: Callable[[Source], Hashable]) -> list[Source]:
+def _with_related(dataset: Dataset, *held: Condition) -> list[Source]:
     """The data set, and the related recordings that differ from it in nothing `held`."""
     home = {tuple(key(source) for key in held) for source in dataset.sources}
     alike = (source for source in dataset.related if tuple(key(source) for key in held) in home)
@@ -126,10 +121,6 @@ def _condition(name: str, sources: Iterable[Source]) -> Condition:
     """A recording's load, or the speed setting that it shares with those of `sources` close to it."""
     settings = speed_settings(source.rpm for source in sources)
     return lambda source: source.load if name == "load" else settings[source.rpm]
-
-
-def _specimen(source: Source) -> str | None:
-    return source.specimen
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,6 @@ def zero_shots(experiment: Experiment) -> ZeroShots | None:
 
     def locate(source: Source) -> str | None:
         recording = experiment.dataset.recording(source)
-        assert source.rpm and source.orders
         (samples,) = experiment.disturbed(recording.samples[np.newaxis], source)
         try:
             return locate_fault(samples, rate=recording.rate, rpm=source.rpm, orders=source.orders).location

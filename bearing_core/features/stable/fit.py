@@ -17,27 +17,12 @@ MIN_LENGTH = 128
 _T = 0.1 * np.arange(1, 11)
 
 
-def fit_stable(samples: ArrayLike) -> Floats:
-    """α, β, γ and δ in the S0 form, as columns, for each row of `samples`.
+def fit_stable(samples: ArrayLike, *, centred: bool = False) -> Floats:
+    """α, β, γ and δ in the S0 form, as columns, for each row of `samples`, less its mean if `centred`.
 
     ln(−ln |φ(t)|) = α ln t + α ln γ gives α and γ, and arg φ(t) = δt + β tan(πα/2)((γt)^α − γt) gives β and δ.
     Gaussian samples have α = 2, β = 0 and γ = σ/√2.
     """
-    return _fit_all(samples, centred=False)
-
-
-class AlphaStable(WindowFeatures):
-    """α, β, γ, δ and the peak density of the stable law fitted to each window, after its mean is removed."""
-
-    def _measure(self, windows: NDArray[np.floating]) -> Floats:
-        fits = _fit_all(windows, centred=True)
-        return np.column_stack([fits, standard_peaks(fits[:, 0], fits[:, 1]) / fits[:, 2]])
-
-    def _names(self) -> list[str]:
-        return list(STABLE_NAMES)
-
-
-def _fit_all(samples: ArrayLike, *, centred: bool) -> Floats:
     windows = as_windows(samples, min_length=MIN_LENGTH)
     fits = measure_screened(partial(_fit, centred=centred), windows, min_length=MIN_LENGTH // 2)
     if len(unfit := np.flatnonzero(fits[:, 0] <= MIN_ALPHA)):
@@ -46,6 +31,17 @@ def _fit_all(samples: ArrayLike, *, centred: bool) -> Floats:
             f"{MIN_ALPHA} fits it."
         )
     return fits
+
+
+class AlphaStable(WindowFeatures):
+    """α, β, γ, δ and the peak density of the stable law fitted to each window, after its mean is removed."""
+
+    def _measure(self, windows: NDArray[np.floating]) -> Floats:
+        fits = fit_stable(windows, centred=True)
+        return np.column_stack([fits, standard_peaks(fits[:, 0], fits[:, 1]) / fits[:, 2]])
+
+    def _names(self) -> list[str]:
+        return list(STABLE_NAMES)
 
 
 def _fit(windows: Floats, *, centred: bool) -> Floats:
