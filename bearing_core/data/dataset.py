@@ -153,11 +153,16 @@ class Dataset:
         chosen = sorted(self.options.keys() & {"load", "speed"})  # a test holds a condition that the user chose
         return digest((self.sources, self.related, self.cut, self.max_queries, chosen))
 
+    @property
+    def channels(self) -> list[str]:
+        """The names of the channels that its recordings were read from."""
+        return list(dict.fromkeys(filter(None, (self.original(source).channel for source in self.sources))))
+
     def conditions(self, sources: Sequence[Source]) -> list[str]:
         """The loads, shaft speeds and sensors of some of its recordings, in words. What is not known is left out."""
         loads = [f"{load:g}" for load in sorted({source.load for source in sources if source.load is not None})]
         speeds = [f"{rpm:,.0f}" for rpm in sorted({round(source.rpm) for source in sources if source.rpm})]
-        sensors = list(dict.fromkeys(filter(None, (self.original(source).channel for source in self.sources))))
+        sensors = self.channels
         stated = (
             (loads, f"load {_listed(loads)} {self.load_unit}".strip()),
             (speeds, f"{_listed(speeds)} rpm"),

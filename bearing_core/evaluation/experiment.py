@@ -126,8 +126,7 @@ class Experiment:
     @cached_property
     def sensor(self) -> str:
         """The one that was chosen, or else the channels that the recordings were read from."""
-        channels = dict.fromkeys(self.dataset.original(source).channel for source in self.dataset.sources)
-        return str(self.dataset.options.get("sensor") or ", ".join(filter(None, channels)) or "not stated")
+        return str(self.dataset.options.get("sensor") or ", ".join(self.dataset.channels) or "not stated")
 
     @property
     def chance(self) -> float:

@@ -31,6 +31,11 @@ def test_an_empty_folder_opens_on_the_simulation_but_never_stands_in_for_real_da
         load_dataset("cwru")
 
 
+def test_a_missing_baseline_says_how_to_download_it(no_recordings):
+    with pytest.raises(NotDownloaded, match="bearing-lab fetch --dataset cwru"):
+        load_dataset("cwru", classes=["Healthy"])
+
+
 def test_a_partly_filled_folder_gives_what_it_has_at_one_rate(no_recordings):
     place("97", tone(750, 48_000) + 5)
     place("105", tone(750, 12_000))

@@ -158,7 +158,7 @@ def _recorded_sources(
     if len(kept) < len(classes):
         wanted = to_download([record for record in here if record.label not in kept], sensor)
         command = f"bearing-lab fetch --dataset {row.name}" + ("" if set(classes) <= set(row.classes) else " --all")
-        fewest = len(classes) if row.as_published else 2
+        fewest = len(classes) if row.as_published else min(2, len(classes))
         if len(kept | {record.label for record in wanted}) < fewest:
             raise InputError(" ".join(notes))
         if len(kept) < fewest:

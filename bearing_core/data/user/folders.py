@@ -39,7 +39,7 @@ Kept = list[tuple[OwnFile, Recording]]
 class OwnDataset(Dataset):
     """Its recordings are in memory at its rate already, so its memo is left to what is computed from them."""
 
-    def recording(self, source: Source) -> Recording:
+    def original(self, source: Source) -> Recording:
         return source.read()
 
     @property
@@ -47,7 +47,7 @@ class OwnDataset(Dataset):
         """The classes with their numbers of recordings, and the channels that were read."""
         counts = Counter(source.label for source in self.sources)
         classes = ", ".join(f"{label} ({count:,})" for label, count in counts.items())
-        channels = [f"“{name}”" for name in dict.fromkeys(source.read().channel for source in self.sources) if name]
+        channels = [f"“{name}”" for name in self.channels]
         return f"Classes found, with their recordings: {classes}." + (
             f" Read from {some(channels)}." if channels else ""
         )
