@@ -25,7 +25,9 @@ def shots(text: str) -> list[int]:
     counts: list[int] = []
     for part in text.split(","):
         first, _, last = part.partition("-")
-        counts += range(int(first), min(int(last or first), MOST_SHOTS) + 1)
+        if not int(first) <= int(last or first) <= MOST_SHOTS:
+            raise argparse.ArgumentTypeError(f"{part!r} must run upwards, to at most {MOST_SHOTS:,}")
+        counts += range(int(first), int(last or first) + 1)
     return counts
 
 

@@ -32,15 +32,18 @@ def run(arguments: argparse.Namespace) -> int:
     for published, *_ in plans:
         published.job(published.paper.cells)  # a missing recording is reported before any long work
     results = [[_rerun(plan, arguments.draws, arguments.jobs) for plan in of_paper] for of_paper in plans]
-    if arguments.json:
-        print(json.dumps([_as_json(runs) for runs in results], indent=2))
-    else:
-        parts = [part for runs in results for part in _details(runs)]
-        parts += ["How verdicts are reached\n" + "\n".join(map(_item, RULES))]
-        print("\n\n".join([*parts, *(_summary(runs) for runs in results)]))
-    if arguments.figures:
-        arguments.figures.write_text(_figures([runs[0] for runs in results]), encoding="utf-8")
+    try:
+        if arguments.figures:  # before anything is printed, since a closed pipe ends the command
+            arguments.figures.write_text(_figures([runs[0] for runs in results]), encoding="utf-8")
+    finally:
+        print(json.dumps([_as_json(runs) for runs in results], indent=2) if arguments.json else _as_text(results))
     return 0
+
+
+def _as_text(results: Sequence[Sequence[Rerun]]) -> str:
+    details = [part for runs in results for part in _details(runs)]
+    rules = "How verdicts are reached\n" + "\n".join(map(_item, RULES))
+    return "\n\n".join([*details, rules, *map(_summary, results)])
 
 
 def _rerun(plan: Plan, draws: int, jobs: int) -> Rerun:

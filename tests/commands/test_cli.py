@@ -31,6 +31,13 @@ def test_bad_input_gets_one_line_and_a_failing_status(no_recordings, capsys):
     assert "bearing-lab fetch" in message
 
 
+@pytest.mark.parametrize("part", ["5-3", "20000"])
+def test_no_number_of_shots_is_dropped_in_silence(capsys, part):
+    with pytest.raises(SystemExit):
+        cli.main(["compare", "--dataset", "simulated", "--shots", f"1,{part}"])
+    assert f"{part!r} must run upwards" in capsys.readouterr().err
+
+
 def imported_by(code):
     script = f"import sys, contextlib\nwith contextlib.suppress(SystemExit):\n  {code}\nprint(*sys.modules)"
     return set(

@@ -26,3 +26,12 @@ def test_a_closed_pipe_is_not_an_error(unbuffered):
     done = start("--help", stdout=writing, PYTHONUNBUFFERED=unbuffered)
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_closed_pipe_costs_no_figures(real_data, tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    words = ("reproduce", "--paper", "first", "--draws", 1, "--figures", tmp_path / "figures.html")
+    done = start(*words, stdout=writing, PYTHONUNBUFFERED="1")
+    os.close(writing)
+    assert done.returncode == 0 and "plotly-graph-div" in (tmp_path / "figures.html").read_text("utf-8")
