@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from bearing_core.commands.diagnosing import check_files, print_aligned
 from bearing_core.commands.file_options import add_file_options, defaults_of
-from bearing_core.data.user.archive import is_zip, printable
+from bearing_core.data.user.archive import is_zip
 from bearing_core.data.user.files import OwnFile, files_in
 from bearing_core.data.user.folders import FOLDER_LIMIT
 from bearing_core.data.user.table import is_table
@@ -21,6 +21,7 @@ from bearing_core.diagnosis.storage import write_atomically
 from bearing_core.diagnosis.tally import tally, true_classes
 from bearing_core.errors import InputError
 from bearing_core.tables import to_csv
+from bearing_core.wording import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

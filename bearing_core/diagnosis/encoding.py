@@ -9,11 +9,11 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import PARTS, FaultOrders
-from bearing_core.data.user.archive import printable
 from bearing_core.diagnosis import storage
 from bearing_core.diagnosis.shots import Shot, stretches_of
 from bearing_core.errors import InputError
 from bearing_core.features.spectrum import Singles
+from bearing_core.wording import printable
 
 
 def encode(settings: dict[str, Any], shots: Sequence[Shot]) -> bytes:

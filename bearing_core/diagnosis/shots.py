@@ -10,7 +10,6 @@ from bearing_core.arrays import Floats, as_windows, positive, whole_number
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.dataset import LONGEST_WINDOW, SHORTEST_WINDOW, Dataset
 from bearing_core.data.recording import Recording
-from bearing_core.data.user.archive import printable
 from bearing_core.data.user.folders import LONGEST_LABEL, MAX_CLASSES
 from bearing_core.data.user.names import is_only_healthy
 from bearing_core.errors import InputError
@@ -18,6 +17,7 @@ from bearing_core.features.envelope import normalised
 from bearing_core.features.indicators import unit_peak
 from bearing_core.features.signature import ASSUMED_RPM
 from bearing_core.features.spectrum import Singles
+from bearing_core.wording import printable
 
 MAX_SHOTS = 2000
 MAX_SAMPLES = 2**25

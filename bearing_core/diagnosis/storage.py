@@ -15,9 +15,10 @@ import numpy as np
 
 from bearing_core.arrays import Floats
 from bearing_core.data.readers import SUFFIXES
-from bearing_core.data.user.archive import BASE_DESCRIPTION, BASE_SUFFIX, Zip, is_knowledge_base, is_zip, megabytes
+from bearing_core.data.user.archive import BASE_DESCRIPTION, BASE_SUFFIX, Zip, is_knowledge_base, is_zip
 from bearing_core.errors import InputError
 from bearing_core.features.spectrum import Singles
+from bearing_core.wording import megabytes
 
 FORMAT, VERSION = "bearing-lab knowledge base", 2
 SUFFIX = BASE_SUFFIX

@@ -3,11 +3,11 @@
 import numpy as np
 
 from bearing_core.arrays import Ints
-from bearing_core.data.user.archive import printable
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.shots import Shot
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.models import Method
+from bearing_core.wording import printable
 
 
 def as_knowledge_base(experiment: Experiment, references: Ints, method: Method) -> KnowledgeBase:

@@ -9,6 +9,7 @@ import pandas as pd
 from bearing_core.arrays import Floats
 from bearing_core.evaluation.scores import RANGE, Cell
 from bearing_core.papers.study import HOLDS, PARTLY, Exhibit, Rerun, Table
+from bearing_core.wording import counted
 
 LOW, HIGH = (f"{percent} %" for percent in RANGE)
 SPREAD = f"{RANGE[0]}–{RANGE[1]} %"
@@ -42,7 +43,7 @@ def accuracy_table(run: Rerun, cells: Sequence[Cell]) -> Table:
 
 def short_titles(cells: Sequence[Cell]) -> list[str]:
     """Each cell's name, without the features, classifier or shots that they all share."""
-    parts = [(*method.title.split(" + "), f"{shots} shot{'s' * (shots > 1)}") for method, shots in cells]
+    parts = [(*method.title.split(" + "), counted(shots, "shot")) for method, shots in cells]
     differing = [column for column in zip(*parts, strict=True) if len(set(column)) > 1]
     return [", ".join(row) for row in zip(*differing, strict=True)]
 

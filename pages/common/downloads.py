@@ -9,8 +9,9 @@ import streamlit as st
 
 from bearing_core.data.public.catalogue import Record
 from bearing_core.data.public.recordings import to_download
+from bearing_core.wording import counted
 from pages.common import state
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 
 DOWNLOAD = "running-download"
 REFRESH_SECONDS = 0.5

@@ -17,6 +17,7 @@ from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import TESTS, why_unavailable
 from bearing_core.plots.style import class_colours
+from bearing_core.wording import counted
 from pages.common import controls, state
 from pages.common.data import dataset_for, first_choice, offered
 from pages.common.downloads import download_button, show_download
@@ -24,7 +25,7 @@ from pages.common.glossary import WORDS, listed
 from pages.common.output import SIMULATED, Output
 from pages.common.settings import Settings
 from pages.common.tabs import View
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.uploads.visitor import this_visitor
 
 HERE = Path(__file__).parent

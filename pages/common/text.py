@@ -2,6 +2,8 @@
 
 import re
 
+from bearing_core.wording import counted as counted
+
 WORD_JOINER = "\u2060"
 
 
@@ -10,7 +12,3 @@ def as_typed(text: object) -> str:
     # Links, emoji codes and arrows are looked for after escapes are undone, so an invisible joiner breaks them up.
     broken = re.sub(r"(?i)(:(?=\S)|@|www(?=\.)|[<>-](?=[-=>]))", rf"\1{WORD_JOINER}", " ".join(str(text).split()))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")

@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from bearing_core.data.user.archive import LONGEST_NAME, MAX_FILES, printable
+from bearing_core.data.user.archive import LONGEST_NAME, MAX_FILES
+from bearing_core.wording import printable
 from pages.uploads import store
 from pages.uploads.cleanup import close_when_abandoned
 

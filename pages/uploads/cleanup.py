@@ -9,7 +9,8 @@ from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.typing import UploadedFile
 
-from bearing_core.data.user.archive import LONGEST_NAME, printable
+from bearing_core.data.user.archive import LONGEST_NAME
+from bearing_core.wording import printable
 from pages.uploads import store
 
 

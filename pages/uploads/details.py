@@ -14,6 +14,7 @@ from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.folders import LONGEST_LABEL
 from bearing_core.data.user.pattern import LONGEST_PATTERN, PATTERN_HELP
 from bearing_core.data.user.table import Details, as_table
+from bearing_core.wording import some
 from pages.common.text import as_typed
 from pages.uploads.batch import Batch
 from pages.uploads.widgets import warn
@@ -114,5 +115,4 @@ def file_table(key: str, batch: Batch, files: Sequence[OwnFile], columns: Sequen
         },
     )
     if batch.listed:
-        first, more = next(iter(batch.listed)), f" and {len(batch.listed) - 1} more" * (len(batch.listed) > 1)
-        st.caption(f"Your table also lists {as_typed(first)}{more}, which no one file here answers to.")
+        st.caption(f"Your table also lists {as_typed(some(list(batch.listed), 1))}, which no one file here answers to.")

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 import streamlit as st
 
-from bearing_core.data.user.archive import megabytes
 from bearing_core.errors import InputError
+from bearing_core.wording import megabytes
 
 FULL_VISITORS = 5  # the server holds as much as this many visitors at their limit
 KEEP_VARIABLE = "BEARING_LAB_KEEP_MINUTES"

@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from bearing_core.data.readers import SUFFIXES
-from bearing_core.data.user.archive import megabytes
 from bearing_core.data.user.files import OwnFile
+from bearing_core.wording import counted, megabytes
 from pages.common import state
 from pages.common.data import first_choice
 from pages.common.settings import OWN
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.uploads import browser, store
 from pages.uploads.batch import Batch
 from pages.uploads.cleanup import taken

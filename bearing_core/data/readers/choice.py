@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from bearing_core.data.readers.labels import split_unit
 from bearing_core.errors import InputError
+from bearing_core.wording import some
 
 _MOST_LISTED = 12
 
@@ -23,12 +24,14 @@ def choose(wanted: str | int | None, names: Sequence[str], file: str, set_aside:
     found = meanings(wanted, names, file, set_aside)
     if len(found) == 1:
         return found[0]
+    quoted = [repr(name) for name in names]
+    listed = some(quoted, _MOST_LISTED)
     if wanted is None:
-        raise ChannelNeeded(f"{file} has {len(names):,} channels: choose one of {_listed(names)}.", names)
+        raise ChannelNeeded(f"{file} has {len(names):,} channels: choose one of {listed}.", names)
     if found:
-        options = _listed([names[position] for position in found], " or ")
+        options = some([quoted[position] for position in found], _MOST_LISTED, " or ")
         raise ChannelNeeded(f"In {file}, channel {wanted!r} could mean {options}: give the whole name.", names)
-    raise ChannelNeeded(f"{file} has no signal channel {wanted!r}: choose one of {_listed(names)}.", names)
+    raise ChannelNeeded(f"{file} has no signal channel {wanted!r}: choose one of {listed}.", names)
 
 
 def meanings(wanted: str | int | None, names: Sequence[str], file: str, set_aside: Sequence[str] = ()) -> list[int]:
@@ -66,8 +69,3 @@ def words(name: str) -> list[str]:
 def _record_numbers(name: str) -> set[int]:
     """The number that makes up a file's whole name, or that leads a variable's as in X099_DE_time."""
     return {int(number) for number in re.findall(r"^X?(\d{2,9})(?:_|$)", name)}
-
-
-def _listed(names: Sequence[str], separator: str = ", ") -> str:
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return separator.join(map(repr, names[:_MOST_LISTED])) + more

@@ -14,6 +14,7 @@ from bearing_core.data.readers.roles import Role, direction, join_clock, roles_o
 from bearing_core.data.readers.timing import Timing, read_timing
 from bearing_core.data.units import SPEED, TIME, normalise_unit
 from bearing_core.errors import InputError
+from bearing_core.wording import counted
 
 _RATES_AGREE = 2e-3
 _ROUGH_RATES_AGREE = 0.03
@@ -79,8 +80,8 @@ class _Table:
         skips = np.flatnonzero(steps > 1)
         if 0 < len(skips) < np.count_nonzero(steps == 1):
             self.skips[len(column.samples)] = (
-                f"The count in {column.name!r} has {len(skips):,} gap(s), first after {column.samples[skips[0]]:.0f}; "
-                "the samples on either side are joined."
+                f"The count in {column.name!r} has {counted(len(skips), 'gap')}, first after "
+                f"{column.samples[skips[0]]:.0f}; the samples on either side are joined."
             )
 
     def _add_speed(self, column: Channel) -> None:
@@ -152,7 +153,7 @@ class _Table:
         if not np.isfinite(clock.samples[-1]):
             timed = len(samples) - int(np.isfinite(clock.samples)[::-1].argmax())
             if np.isfinite(samples[timed:]).any():
-                flaws.append(f"The last {len(samples) - timed:,} row(s) have no time, and are left out.")
+                flaws.append(f"Left out for having no time: the last {counted(len(samples) - timed, 'row')}.")
             samples = samples[:timed]
         if direction(clock.samples) < 0:
             samples = samples[::-1].copy()

@@ -15,6 +15,7 @@ import numpy as np
 from bearing_core.arrays import Bools, Floats, Ints
 from bearing_core.data.readers.dates import from_unix
 from bearing_core.data.units import TIME, normalise_unit
+from bearing_core.wording import counted
 
 # With no unit, only seconds make sense of such a step: in milliseconds it would mean 500 kHz or more.
 LONGEST_BARE_STEP = 2.001e-3
@@ -125,12 +126,12 @@ class _Steps:
         if len(where := np.flatnonzero(self.gaps)):
             lost = (self.sizes[where] - self.mean * self.counts[where]).sum() * scale
             flaws.append(
-                f"The times have {len(where):,} {'gap' if len(where) == 1 else 'gaps'}, {lost:.3g} s in all, first at "
+                f"The times have {counted(len(where), 'gap')}, {lost:.3g} s in all, first at "
                 f"{self.sizes[: where[0]].sum() * scale:.4g} s; the samples on either side are joined."
             )
         if len(where := np.flatnonzero(self.backward)):
             row = int(self.counts[: where[0] + 1].sum()) + 1
-            flaws.append(f"The times run backwards at {len(where):,} place(s), first at sample {row:,}.")
+            flaws.append(f"The times run backwards at {counted(len(where), 'place')}, first at sample {row:,}.")
         is_late = self.cause is _Cause.LATE_STAMPS
         if is_late or (not self.is_coarse and self._is_uneven()):
             flaws.append(

@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 
 from bearing_core.data.readers import DEFAULT_LIMIT, SUFFIXES, can_be_recording
 from bearing_core.errors import InputError
+from bearing_core.wording import megabytes, printable, some
 
 MAX_FILES = 5000
 MAX_MEMBERS = 4 * MAX_FILES  # a zip also lists folders, and what an operating system leaves in them
@@ -35,22 +36,9 @@ class ListedFile:
         object.__setattr__(self, "name", printable(self.name[-LONGEST_NAME:]))
 
 
-def megabytes(size: float) -> str:
-    return f"{size / 1e6:,.{0 if size >= 1e7 else 1}f} MB"
-
-
-def some(names: Sequence[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
 def natural_order(name: str) -> list[tuple[int, str]]:
     """A sorting key that puts run2 before run10."""
     return [(len(part) if part.isdigit() else 0, part) for part in re.split(r"(\d+)", name)]
-
-
-def printable(name: str) -> str:
-    """Without control characters, and without bytes that were not text in the system's encoding."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", name)
 
 
 def absolute(path: Path) -> Path:

@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from bearing_core.data.public.catalogue import HEALTHY
-from bearing_core.data.user.archive import natural_order, some
+from bearing_core.data.user.archive import natural_order
 from bearing_core.data.user.names import VAGUE, exactness, is_only_a_state, part_named, without_occasion
 from bearing_core.data.user.numbering import without_numbering
 from bearing_core.data.user.pattern import details_by_pattern
 from bearing_core.errors import InputError
+from bearing_core.wording import some
 
 UNNAMED = "recordings"
 _KNOWN = 4  # more exact than any word

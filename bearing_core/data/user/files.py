@@ -12,19 +12,12 @@ from bearing_core.data.dataset import SHORTEST_WINDOW
 from bearing_core.data.readers import DEFAULT_LIMIT, Channel, ChannelNeeded, FileContents, RateNeeded, open_file
 from bearing_core.data.recording import Recording
 from bearing_core.data.units import normalise_unit
-from bearing_core.data.user.archive import (
-    ListedFile,
-    absolute,
-    entries_among,
-    is_knowledge_base,
-    is_zip,
-    passed_over,
-    some,
-)
+from bearing_core.data.user.archive import ListedFile, absolute, entries_among, is_knowledge_base, is_zip, passed_over
 from bearing_core.data.user.names import load_in, speed_in
 from bearing_core.data.user.pattern import details_by_pattern
 from bearing_core.data.user.table import TABLE_NAME, Details, is_table, match_rows, read_details
 from bearing_core.errors import InputError
+from bearing_core.wording import some
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source, in_beari
 from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import RATE_TOLERANCE, Recording
 from bearing_core.data.units import ACCELERATION, in_unit
-from bearing_core.data.user.archive import megabytes, natural_order, some
+from bearing_core.data.user.archive import natural_order
 from bearing_core.data.user.classes import propose_classes, spelled_alike
 from bearing_core.data.user.files import OwnFile, files_in, holder_of
 from bearing_core.data.user.names import exactness, is_only_healthy, part_named
@@ -24,6 +24,7 @@ from bearing_core.data.user.overlap import overlapping
 from bearing_core.data.user.table import Details
 from bearing_core.errors import InputError
 from bearing_core.memo import Memo
+from bearing_core.wording import megabytes, some
 
 FOLDER_LIMIT = 4_000_000_000  # bytes of samples at eight each, and what a zip may unpack to
 MAX_CLASSES = 100

@@ -13,9 +13,10 @@ import pandas as pd
 from bearing_core.arrays import positive
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.readers import parse_number, read_cells
-from bearing_core.data.user.archive import MAX_FILES, ListedFile, printable
+from bearing_core.data.user.archive import MAX_FILES, ListedFile
 from bearing_core.errors import InputError
 from bearing_core.tables import FORMULA_STARTS
+from bearing_core.wording import printable
 
 TABLE_NAME = "recordings.csv"
 TABLE_BYTES = 1000 * MAX_FILES

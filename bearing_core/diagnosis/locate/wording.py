@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bearing_core.data.bearings import PART_TITLES, PARTS
 from bearing_core.diagnosis.locate.evidence import Impacts, Line
 from bearing_core.diagnosis.locate.explanations import Explanation
+from bearing_core.wording import counted
 
 FAULTS = {
     "inner": "an inner-race fault",
@@ -22,9 +23,9 @@ DRIVE = "the ripple of a variable-speed drive"
 def named(passed: Sequence[Explanation], lines: Sequence[Line], *, confirmed: bool) -> str:
     first = passed[0]
     sidebands = sum(line.sideband != 0 for line in lines)
-    found = _count(len(lines) - sidebands, "harmonic")
+    found = counted(len(lines) - sidebands, "harmonic")
     if sidebands:
-        found += f" and {_count(sidebands, 'sideband')}"
+        found += f" and {counted(sidebands, 'sideband')}"
     summary = f"{PART_TITLES[first.source]}: impacts repeat at {first.rate:.1f} Hz, its fault frequency, with {found}"
     summary += "." if confirmed else ", if the stated speed is right to within 8 %."
     for other in passed[1:]:
@@ -58,7 +59,3 @@ def quiet(*, has_speed: bool, has_bearing: bool) -> str:
 
 def _missing(has_speed: bool, has_bearing: bool) -> str:
     return "the bearing" if has_speed else "the shaft speed" if has_bearing else "both the shaft speed and the bearing"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from bearing_core.data.user.archive import natural_order, some
+from bearing_core.data.user.archive import natural_order
 from bearing_core.data.user.names import moment_in
+from bearing_core.wording import some
 
 Times = list[datetime | None]
 

@@ -9,6 +9,7 @@ from bearing_core.evaluation.lessons.reading import DATA_KEYS, MAX_BARS
 from bearing_core.evaluation.options import spelled
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.evaluation.splits import TESTS
+from bearing_core.wording import counted
 
 HELP = """\
 # A lesson for Bearing Lab. Change its words, put it in a folder, and run: bearing-lab --lessons FOLDER
@@ -57,7 +58,7 @@ def _bars(comparisons: Sequence[Comparison]) -> list[Bar]:
 def _label(bar: Bar, bars: Sequence[Bar]) -> str:
     """Its method, and whatever else sets it apart."""
     facts = {
-        "shots": "1 shot" if bar.shots == 1 else f"{bar.shots} shots",
+        "shots": counted(bar.shots, "shot"),
         "test": TESTS[bar.test].title.lower(),
         "disturbance": str(bar.disturbance),
         "ways": f"{bar.ways}-way" if bar.ways else "",

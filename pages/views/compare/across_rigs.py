@@ -29,12 +29,13 @@ from bearing_core.models import METHODS, Method, own_methods
 from bearing_core.plots.benchmark import benchmark_figure
 from bearing_core.plugins import FILES
 from bearing_core.report.benchmark import FORMATS
+from bearing_core.wording import counted
 from pages.common import controls, state
 from pages.common.data import dataset_for, offered
 from pages.common.downloads import download_button
 from pages.common.output import Output
 from pages.common.settings import FOLDER, MAX_METHODS, OWN
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.common.work import work_through
 
 SHOTS, WAYS = (1, 2, 3, 5, 10), (2, 3, 4, 5)

@@ -14,11 +14,12 @@ from bearing_core.evaluation.experiment import Outcome
 from bearing_core.evaluation.scores import Comparison, per_class
 from bearing_core.models import BASELINE, Method
 from bearing_core.plots.scores import confusion_figure, convergence_figure, method_colours, wins_figure
+from bearing_core.wording import counted
 from pages.common.frame import Lab
 from pages.common.output import Span
 from pages.common.pickers import kept, runnable
 from pages.common.takeaway import take_away
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.common.work import fill_in_one
 
 PATIENCE_SECONDS = 0.08

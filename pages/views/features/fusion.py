@@ -9,9 +9,9 @@ from bearing_core.features.fusion import JointFeatures
 from bearing_core.models import Method
 from bearing_core.plots.features import class_map, with_ring
 from bearing_core.plots.fusion import contribution_figure
+from bearing_core.wording import counted
 from pages.common.frame import Lab
 from pages.common.pickers import kept
-from pages.common.text import counted
 from pages.views.features.scope import means_table, window_or_classes
 
 FUSION = Method.of("fusion", "gra")

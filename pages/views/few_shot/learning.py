@@ -11,11 +11,12 @@ from bearing_core.evaluation.zero_shots import zero_shots
 from bearing_core.models import LOUDNESS, METHODS, Method
 from bearing_core.plots.features import regions_figure
 from bearing_core.plots.scores import curves_figure, luck_figure, method_colours, percent_grid
+from bearing_core.wording import counted
 from pages.common import controls
 from pages.common.frame import Lab
 from pages.common.pickers import kept, runnable, shown_features
 from pages.common.takeaway import take_away
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.common.work import fill_in, fill_in_one
 
 CHARTED_SHOTS = (1, 2, 3, 4, 5, 7, 10, 15)

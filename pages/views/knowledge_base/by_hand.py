@@ -8,8 +8,9 @@ import streamlit as st
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.classifiers import AGRA, GRA
+from bearing_core.wording import counted
 from pages.common.pickers import shown_features
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.views.knowledge_base.drawn import Drawn
 from pages.views.knowledge_base.why import closest_of_each_class, pick_query, weightiest
 

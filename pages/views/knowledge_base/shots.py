@@ -9,10 +9,11 @@ from sklearn.metrics import recall_score
 
 from bearing_core.errors import InputError
 from bearing_core.plots.knowledge import drawn_figure
+from bearing_core.wording import counted
 from pages.common import state
 from pages.common.pickers import kept
 from pages.common.settings import MAX_EDITS
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.views.knowledge_base.drawn import Drawn
 
 

@@ -8,9 +8,10 @@ from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.scores import Comparison
 from bearing_core.evaluation.splits import TESTS, why_unavailable
 from bearing_core.models import FIRST_PAPER, LOUDNESS, METHODS, RECOMMENDED, Method, own_methods
+from bearing_core.wording import counted
 from pages.common import controls
 from pages.common.frame import Lab
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.common.work import fill_in
 
 DRAWS = 5

@@ -143,7 +143,7 @@ def test_a_rate_that_is_no_positive_number_is_refused(rate):
     [
         (ROW + 400 * (ROW >= 800), "1 gap, 0.05 s in all, first at 0.09988 s"),
         (ROW + ROW // 100, "29 gaps"),
-        (ROW % 2000, "run backwards at 1 place(s), first at sample 2,001"),
+        (ROW % 2000, "run backwards at 1 place, first at sample 2,001"),
         (ROW + np.clip(OTHER, -2, 2) / 10, "timing is uneven"),
     ],
 )
@@ -155,7 +155,7 @@ def test_faults_in_the_timing_are_flagged_and_do_not_bias_the_rate(ticks, flaw):
 
 def test_a_jump_in_a_counter_is_flagged():
     recording = table({"index": ROW + 3 * (ROW > 70), "acc": SIGNAL}).recording(rate=1)
-    assert "1 gap(s), first after 70" in recording.flaws[0]
+    assert "1 gap, first after 70" in recording.flaws[0]
 
 
 @pytest.mark.parametrize("channel", ["Fan end (g)", "FAN END", "fan", 1, "2", "2nd", np.int64(1)])

@@ -13,6 +13,7 @@ from bearing_core.data.readers.text import cells
 from bearing_core.data.readers.text.affixes import Affixes
 from bearing_core.data.readers.text.layout import Layout, Place, is_comment
 from bearing_core.errors import InputError
+from bearing_core.wording import counted
 
 _LONGEST_FOOTER = 20
 _HALF_DAY = 43_200
@@ -93,7 +94,9 @@ class Rows:
                 self.flaws.append(f"{self.place.at(number)} has more cells than the others; those are left out.")
         elif is_long or len(row) < (layout.width if layout.delimiter == cells.WHITESPACE else layout.used[-1] + 1):
             text = cells.quoted(layout.delimiter.join(row))
-            raise ValueError(f"reads {text}, which is {len(row):,} cell(s) where other rows have {layout.width:,}")
+            raise ValueError(
+                f"reads {text}, which is {counted(len(row), 'cell')} where other rows have {layout.width:,}"
+            )
         mended = [cell.replace('"', "") for cell in (row + [""] * layout.width)[: layout.width]]
         for position in layout.numbers:
             if (value := cells.number(cell := row[position], layout.decimal)) is None:
