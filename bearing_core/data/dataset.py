@@ -52,6 +52,15 @@ def speed_settings(speeds: Iterable[float | None]) -> dict[float | None, float |
     return settings
 
 
+def chosen_classes(wanted: str | Iterable[str], known: Iterable[str], holder: str) -> tuple[str, ...]:
+    """The `known` classes that are wanted, whatever their letter case."""
+    asked = {name.strip().casefold(): name for name in ([wanted] if isinstance(wanted, str) else wanted)}
+    classes = {name.casefold(): name for name in known}
+    if unknown := [name for key, name in asked.items() if key not in classes]:
+        raise InputError(f"{holder} has no class {unknown[0]!r}; its classes are {', '.join(classes.values())}.")
+    return tuple(name for key, name in classes.items() if key in asked)
+
+
 def in_bearing_groups(sources: Sequence[Source]) -> tuple[Source, ...]:
     """Groups the physical bearings. A group has at most one bearing of each part, so the others give shots."""
     parts: dict[str, set[str]] = {}

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import product
 from typing import TypeVar
 
-from bearing_core.data.dataset import Dataset, Source
+from bearing_core.data.dataset import Dataset, Source, chosen_classes
 from bearing_core.data.public import simulation
 from bearing_core.data.public.catalogue import Rig
 from bearing_core.data.public.recordings import record_source, to_download, whole_recordings
@@ -43,7 +43,9 @@ def load_builtin(
         raise InputError(f"“{row.title}” is fixed by its paper; use the data set cwru to change {', '.join(options)}.")
     load, speed = _chosen(row, "load", load, row.loads), _chosen(row, "speed", speed, row.speeds)
     sensor = _chosen(row, "sensor", sensor, tuple(row.sensors))
-    chosen = _chosen_classes(row, classes)
+    chosen = row.classes if classes is None else chosen_classes(classes, row.all_classes, row.title)
+    if classes is not None and len(chosen) < 2 and not is_only_healthy(chosen):
+        raise InputError("Choose at least two classes, or the healthy one alone for a baseline.")
 
     notes: list[str] = []
     if row.table:
@@ -84,18 +86,6 @@ def _chosen(row: Rig, option: str, asked: T | None, offered: Sequence[T]) -> T |
         return None
     choices = f"choose from {', '.join(map(str, offered))}" if offered else "it has no such choice"
     raise InputError(f"{row.title} has no {option} {asked!r}: {choices}.")
-
-
-def _chosen_classes(row: Rig, classes: Sequence[str] | None) -> tuple[str, ...]:
-    if classes is None:
-        return row.classes
-    wanted = {name.strip().lower(): name for name in ([classes] if isinstance(classes, str) else classes)}
-    known = {name.lower(): name for name in row.all_classes}
-    if unknown := [name for lowered, name in wanted.items() if lowered not in known]:
-        raise InputError(f"{row.title} has no class {unknown[0]!r}; its classes are {', '.join(known.values())}.")
-    if len(wanted) < 2 and not is_only_healthy(wanted):
-        raise InputError("Choose at least two classes, or the healthy one alone for a baseline.")
-    return tuple(name for lowered, name in known.items() if lowered in wanted)
 
 
 Sources = tuple[Source, ...]

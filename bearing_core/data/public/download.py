@@ -26,12 +26,12 @@ def fetch(
 ) -> None:
     """Download the records that are missing or damaged. `progress` gets the record and the bytes done of all."""
     done = 0
+
+    def report(received: int) -> None:
+        progress(record, done + received)
+
     # The default condition comes first, so that a download that breaks off is of use.
     for record in sorted(records, key=lambda record: not record.is_at(*record.rig.condition())):
-
-        def report(received: int, record: Record = record, before: int = done) -> None:
-            progress(record, before + received)
-
         try:
             if not record.is_usable():
                 _fetch_one(record, report, timeout, retries)

@@ -12,7 +12,7 @@ from statistics import median_high
 
 import numpy as np
 
-from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source, in_bearing_groups
+from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset, Source, chosen_classes, in_bearing_groups
 from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import RATE_TOLERANCE, Recording
 from bearing_core.data.units import ACCELERATION, in_unit
@@ -88,7 +88,9 @@ def load_folder(
             raise InputError(f"The recordings in {str(path)!r} take more than the limit of {megabytes(limit)}.")
     files = _classified(files, holder_of(given), pattern, remarks, ask=classes is None)
     if classes is not None:  # they must be among those proposed, so they confirm that reading
-        files = _of_classes(files, [classes] if isinstance(classes, str) else classes, path)
+        labels = spelled_alike(file.details.label or "" for file in files)
+        chosen = chosen_classes(classes, filter(None, labels), repr(str(path)))
+        files = [file for file, label in zip(files, labels, strict=True) if label in chosen]
     asked = {"rate": rate, "channel": channel, "window": window, "classes": classes}
     asked |= {"speed": speed, "load": load, "bearing": bearing, "unit": unit, "pattern": pattern}
     options = {option: value for option, value in asked.items() if value is not None}
@@ -114,14 +116,6 @@ def _classified(
             remarks.append(proposal.remark)
         labels = proposal.classes
     return [replace(file, details=file.details.over(Details(labels.get(f"{holder}/{file.name}")))) for file in files]
-
-
-def _of_classes(files: list[OwnFile], classes: Sequence[str], path: Path) -> list[OwnFile]:
-    labels = {label.casefold(): label for file in files if (label := file.details.label)}
-    wanted = {name.strip().casefold(): name for name in classes}
-    if unknown := [name for key, name in wanted.items() if key not in labels]:
-        raise InputError(f"{str(path)!r} has no class {unknown[0]!r}; its classes are {', '.join(labels.values())}.")
-    return [file for file in files if (file.details.label or "").casefold() in wanted]
 
 
 def _check_answered(file: OwnFile) -> None:
