@@ -25,7 +25,7 @@ _FEATURES = [STATISTICS.index("Log RMS"), STATISTICS.index("Log kurtosis")]
 
 
 @dataclass(frozen=True)
-class Windows:
+class PlottedWindows:
     """Each point is log₁₀ of a window's RMS and of its kurtosis. Its label is the position of its class."""
 
     title: str
@@ -46,17 +46,17 @@ class Answers:
 @dataclass(frozen=True)
 class Playground:
     classes: tuple[str, ...]
-    tests: tuple[Windows, ...]  # the first holds the windows that can be shots
+    tests: tuple[PlottedWindows, ...]  # the first holds the windows that can be shots
     typical: list[int]  # a shot from the middle of each class
     odd: list[int]  # the same, with the one exchange that hurts a class most
 
-    def bounds(self, test: Windows) -> Floats:
+    def bounds(self, test: PlottedWindows) -> Floats:
         """The lower left and upper right corner of the picture."""
         points = np.concatenate([self.tests[0].points, test.points])
         margin = MARGIN * np.maximum(np.ptp(points, axis=0), 0.1)
         return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
 
-    def answers(self, classifier: str, shots: list[int], test: Windows) -> Answers:
+    def answers(self, classifier: str, shots: list[int], test: PlottedWindows) -> Answers:
         """There must be a shot. A shot is never tested, and a class without one is never named."""
         home, (low, high) = self.tests[0], self.bounds(test)
         centres = np.meshgrid((np.arange(COLUMNS) + 0.5) / COLUMNS, (np.arange(ROWS) + 0.5) / ROWS)
@@ -86,7 +86,7 @@ def playground(dataset: Dataset) -> Playground:
     return dataset.memo.get(("playground", dataset.key), build)
 
 
-def _windows(dataset: Dataset, title: str, by_class: Sequence[Sequence[Source]]) -> Windows:
+def _windows(dataset: Dataset, title: str, by_class: Sequence[Sequence[Source]]) -> PlottedWindows:
     def measured(source: Source) -> Floats:
         key = ("loudness and spikiness", source, dataset.cut)
         return dataset.memo.get(key, lambda: statistics(dataset.windows_of(source))[:, _FEATURES] / np.log(10))
@@ -99,10 +99,10 @@ def _windows(dataset: Dataset, title: str, by_class: Sequence[Sequence[Source]])
             points.append(kept[np.argsort(kept[:, 0])])
             labels += [label] * len(kept)
     sources = tuple(source for members in by_class for source in members)
-    return Windows(title, sources, np.concatenate(points), np.array(labels))
+    return PlottedWindows(title, sources, np.concatenate(points), np.array(labels))
 
 
-def _first_shots(home: Windows) -> tuple[list[int], list[int], float, float]:
+def _first_shots(home: PlottedWindows) -> tuple[list[int], list[int], float, float]:
     """Typical shots, odd ones, the accuracy of the first and a class's loss by the second, by the nearest shot."""
     distances, classes = cdist(home.points, home.points, "cityblock"), len(home.sources)
     members = [np.flatnonzero(home.labels == label) for label in range(classes)]
@@ -118,7 +118,7 @@ def _first_shots(home: Windows) -> tuple[list[int], list[int], float, float]:
     return typical, odd, float(np.mean(right)), float(losses[worst])
 
 
-def _worth_showing(home: Windows) -> tuple[int, bool, float]:
+def _worth_showing(home: PlottedWindows) -> tuple[int, bool, float]:
     """Different parts that differ in both features, which typical shots tell apart and an odd shot does not."""
     typical, _, accuracy, loss = _first_shots(home)
     both_differ = np.ptp(home.points[typical], axis=0).min() > np.log10(DIFFERENT)
@@ -156,7 +156,7 @@ _CONDITIONS: Changes = (
 _BEARINGS: Changes = (("Another bearing", _other_bearing),)
 
 
-def _harder(dataset: Dataset, homes: Sequence[Source], changes: Changes) -> Windows | None:
+def _harder(dataset: Dataset, homes: Sequence[Source], changes: Changes) -> PlottedWindows | None:
     """The first of the `changes` that was recorded for two classes. A recording that fits two of them is left out."""
     everything = (*dataset.sources, *dataset.related)
     for title, fits in changes if dataset.knows_recordings else ():

@@ -73,7 +73,7 @@ CLASSIFIERS = {
             "rhythm",
             "Rhythm",
             NearestRhythm(),
-            "measures how often the bearing is struck per turn, so it names parts and not sizes",
+            "measures the rate of impacts per turn of the shaft, so it names parts and not sizes",
             own_features=FeatureSet("rhythm", "Rhythm", (Rhythm(),), needs_speed=True),
         ),
     )

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import PurePath
 
 from bearing_core.data.readers.choice import ChannelNeeded
-from bearing_core.data.readers.columns import understand
+from bearing_core.data.readers.columns import find_channels
 from bearing_core.data.readers.contents import Channel, FileContents, RateNeeded, shared_channels
 from bearing_core.data.readers.input_file import DEFAULT_LIMIT, InputFile
 from bearing_core.data.readers.text.plain import parse_number, read_cells
@@ -105,7 +105,7 @@ def open_file(
         raise InputError(
             f"{file.name} cannot be read as {kind}: it is damaged, cut short or something else."
         ) from error
-    return understand(file.name, tables)
+    return find_channels(file.name, tables)
 
 
 def _true_suffix(file: InputFile) -> str:

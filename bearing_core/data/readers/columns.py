@@ -23,7 +23,7 @@ _STEADY = 0.05  # of the speed: load alone slows an induction motor by nearly as
 _SPEED_STRETCHES = 20
 
 
-def understand(name: str, raw_tables: list[RawContents]) -> FileContents:
+def find_channels(name: str, raw_tables: list[RawContents]) -> FileContents:
     tables = [_Table(raw) for raw in raw_tables]
     channels = [table.describe(signal) for table in tables for signal in table.signals]
     notes = [note for table in tables for note in table.notes]

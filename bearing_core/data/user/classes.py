@@ -23,7 +23,7 @@ _KNOWN = 4  # more exact than any word
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     """One way to read the names. `pattern` says it outright."""
 
     pattern: str
@@ -39,7 +39,7 @@ class Proposal:
     """The likeliest class of each file. If it is `doubtful`, the user must choose before anything is learnt."""
 
     classes: dict[str, str]
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[Interpretation, ...] = ()
     doubtful: bool = False
     remark: str | None = None
 
@@ -188,10 +188,10 @@ def _plain_folders(folders: list[list[str]], stems: list[str]) -> tuple[list[str
     return [path[-1] if path else None for path in folders], not is_hierarchy
 
 
-def _readings(classes: Mapping[str, str], speeds: set[int]) -> tuple[Reading, ...]:
+def _readings(classes: Mapping[str, str], speeds: set[int]) -> tuple[Interpretation, ...]:
     """A pattern for each different way to group the files, those that agree with the proposal first."""
     names, proposed = list(classes), _grouping(classes.values())
-    readings: dict[tuple[tuple[int, ...], bool], Reading] = {}
+    readings: dict[tuple[tuple[int, ...], bool], Interpretation] = {}
     for pattern in _patterns(names[0], speeds):
         try:
             said = details_by_pattern(pattern, names)
@@ -202,7 +202,7 @@ def _readings(classes: Mapping[str, str], speeds: set[int]) -> tuple[Reading, ..
         # One class per file is no rival to the proposal.
         rival = "/" in pattern or len(set(labels)) < len(names)
         if len(labels) == len(names) and (key[0] == proposed or (rival and len(set(labels)) > 1)):
-            readings.setdefault(key, Reading(pattern, dict(zip(names, labels, strict=True))))
+            readings.setdefault(key, Interpretation(pattern, dict(zip(names, labels, strict=True))))
     return tuple(readings[key] for key in sorted(readings, key=lambda key: key[0] != proposed))
 
 

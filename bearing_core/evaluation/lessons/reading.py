@@ -31,7 +31,7 @@ class _Mistake(Exception):
 
 
 @dataclass
-class _Entry:
+class _Value:
     line: int
     text: str
 
@@ -39,7 +39,7 @@ class _Entry:
 @dataclass
 class _Section:
     line: int
-    entries: dict[str, _Entry] = field(default_factory=dict)
+    entries: dict[str, _Value] = field(default_factory=dict)
 
 
 def lesson_files(folder: Path) -> dict[str, Path]:
@@ -87,7 +87,7 @@ def _sections(source: str) -> tuple[_Section, dict[str, _Section]]:
     """The lines above the first bar, and those of each bar."""
     head = section = _Section(1)
     bars: dict[str, _Section] = {}
-    running: _Entry | None = None  # a text that indented lines add to
+    running: _Value | None = None  # a text that indented lines add to
     for number, line in enumerate(re.split(r"\r\n?|\n", source), 1):
         words = line.strip()
         if "\ufffd" in line or "\0" in line:
@@ -114,13 +114,13 @@ def _new_bar(words: str, number: int, bars: dict[str, _Section]) -> _Section:
     return bars.setdefault(name, _Section(number))
 
 
-def _entry(words: str, number: int, section: _Section, *, is_head: bool) -> tuple[str, _Entry]:
+def _entry(words: str, number: int, section: _Section, *, is_head: bool) -> tuple[str, _Value]:
     key, colon, text = words.partition(":")
     key, allowed = name_of(key), HEAD_KEYS if is_head else ("label", *BAR_KEYS)
     if key in section.entries:
         raise _Mistake(number, f"“{key}” was given already, in line {section.entries[key].line}.")
     if colon and key in allowed:
-        return key, _Entry(number, text.strip())
+        return key, _Value(number, text.strip())
     if colon and key in (*HEAD_KEYS, "label"):
         raise _Mistake(number, f"“{key}” belongs {'below a' if is_head else 'above the first'} bar's [name].")
     if colon and (close := get_close_matches(key, allowed, 1)):

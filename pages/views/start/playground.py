@@ -8,7 +8,7 @@ import streamlit as st
 from bearing_core.data.dataset import Dataset
 from bearing_core.errors import InputError
 from bearing_core.evaluation.comparison import FOUR_CLASSIFIERS
-from bearing_core.evaluation.playground import COLUMNS, ROWS, Playground, Windows, playground
+from bearing_core.evaluation.playground import COLUMNS, ROWS, Playground, PlottedWindows, playground
 from bearing_core.memo import digest
 from bearing_core.models import CLASSIFIERS
 from pages.common.frame import Lab
@@ -54,11 +54,11 @@ def _checked(sent: Any, field: Playground) -> tuple[list[int], int]:
     return field.typical, 0
 
 
-def _points(windows: Windows) -> dict[str, Any]:
+def _points(windows: PlottedWindows) -> dict[str, Any]:
     return {"points": windows.points.round(4).tolist(), "labels": windows.labels.tolist()}
 
 
-def _about(test: Windows, field: Playground, dataset: Dataset) -> str:
+def _about(test: PlottedWindows, field: Playground, dataset: Dataset) -> str:
     about = [f"Test windows: {' · '.join(facts)}."] if (facts := dataset.conditions(test.sources)) else []
     if others := [source.label for source in test.sources if source.label not in field.classes]:
         about.append(f"They are of {', '.join(dict.fromkeys(others))}, so only the damaged part has to be right.")
@@ -69,7 +69,7 @@ def _about(test: Windows, field: Playground, dataset: Dataset) -> str:
     return " ".join(about)
 
 
-def _classifier(name: str, field: Playground, shots: list[int], test: Windows) -> dict[str, Any]:
+def _classifier(name: str, field: Playground, shots: list[int], test: PlottedWindows) -> dict[str, Any]:
     row = CLASSIFIERS[name]
     described: dict[str, Any] = {"title": row.title, "about": row.about}
     if shots:
