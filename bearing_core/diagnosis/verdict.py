@@ -48,7 +48,7 @@ class Verdict:
     louder: float | None = None  # times the healthy shots' RMS, where that is all that speaks against health
 
     def __repr__(self) -> str:
-        return f"<{self.summary}{' Simulated knowledge base.' * self.simulated}>"
+        return f"<{self.summary}{' Simulated knowledge base.' if self.simulated else ''}>"
 
     @property
     def label(self) -> str | None:

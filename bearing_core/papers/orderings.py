@@ -86,7 +86,7 @@ def track_severity(features: Mapping[str, Feature], sign: str, needed: int) -> C
         feature, found = features[name], obstacles[name]
         faults = [values.mean() for values in _faults(feature).values()]
         if found:
-            sentences.append(f"{name} fails {'only ' * (len(found) == 1)}on {found[0]}.")
+            sentences.append(f"{name} fails {'only ' if len(found) == 1 else ''}on {found[0]}.")
         else:
             sentences.append(
                 f"{name} fits: healthy {feature['Healthy'].mean():z.3f}, faults {min(faults):z.3f} to "

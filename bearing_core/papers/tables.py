@@ -84,7 +84,7 @@ def tally(run: Rerun) -> dict[str, Counter[str]]:
 
 def tally_in_words(verdicts: Counter[str]) -> str:
     held = f"{verdicts[HOLDS]} of {verdicts.total()} claims {'holds' if verdicts[HOLDS] == 1 else 'hold'}"
-    return held + f", {verdicts[PARTLY]} more partly" * bool(verdicts[PARTLY])
+    return held + (f", {verdicts[PARTLY]} more partly" if verdicts[PARTLY] else "")
 
 
 def rate_table(runs: Sequence[Rerun]) -> Table:

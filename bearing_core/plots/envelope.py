@@ -99,7 +99,9 @@ def _found(lines: tuple[Line, ...], name: str, marker: dict[str, Any]) -> dict[s
         "name": name,
         "x": [line.hertz for line in lines],
         "y": [line.depth for line in lines],
-        "text": [f"Harmonic {line.harmonic}" + f", sideband {line.sideband:+}" * bool(line.sideband) for line in lines],
+        "text": [
+            f"Harmonic {line.harmonic}" + (f", sideband {line.sideband:+}" if line.sideband else "") for line in lines
+        ],
         "marker": marker,
         "hovertemplate": "%{text}<br>%{x:.1f} Hz<extra></extra>",
     }

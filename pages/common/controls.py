@@ -112,7 +112,7 @@ def test_controls(settings: Settings, dataset: Dataset) -> None:
     st.selectbox(
         "Test",
         TESTS,
-        format_func=lambda name: TESTS[name].title + " (unavailable)" * (name in unavailable),
+        format_func=lambda name: TESTS[name].title + (" (unavailable)" if name in unavailable else ""),
         **bound("test"),
     )
     st.caption(TESTS[settings.test].about)
@@ -223,7 +223,7 @@ def shots_slider(experiment: Experiment) -> int:
         1,
         most,
         help="A shot is one labelled window that a method may learn from."
-        + f" The shortest class allows {most}." * (most < MAX_SHOTS),
+        + (f" The shortest class allows {most}." if most < MAX_SHOTS else ""),
         **bound("shots", min(state.current().shots, most)),
     )
 

@@ -115,7 +115,7 @@ class Output:
         st.download_button(
             label,
             lambda: to_csv(table.assign(**missing)).encode("utf-8-sig"),
-            f"{name}{'-simulated' * simulated}.csv",
+            f"{name}{'-simulated' if simulated else ''}.csv",
             "text/csv",
             key=f"csv-{name}",
             on_click="ignore",

@@ -218,7 +218,7 @@ def _patterns(name: str, speeds: set[int]) -> Iterator[str]:
         level, below = levels[height], "/*" * height
         if speeds and (speed := re.search(rf"([ _-]?)(?<!\d)(?:{'|'.join(map(str, speeds))})(?!\d)([ _-]?)", level)):
             after = level[speed.end() :]
-            rest = speed[2] + ("{n}" if after.isdigit() else "*" * bool(after))
+            rest = speed[2] + ("{n}" if after.isdigit() else "*" if after else "")
             yield (f"{{class}}{speed[1]}{{rpm}}{rest}" if speed.start() else f"{{rpm}}{speed[2]}{{class}}{{n}}") + below
         if height:
             yield from (f"{{class}}{below}", f"{{class}}{{n}}{below}")

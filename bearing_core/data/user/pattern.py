@@ -25,7 +25,7 @@ def details_by_pattern(pattern: str, names: Sequence[str], holder: str = "") -> 
     import pyarrow.compute  # its expressions take linear time, whatever a visitor types
 
     levels = pattern.strip().replace("\\", "/").removeprefix("./").lstrip("/")
-    levels += "*" * levels.endswith("/")
+    levels += "*" if levels.endswith("/") else ""
     count = levels.count("/") + 1
     strict, fields = _expression(levels, pattern, numbered=True)
     lenient, _ = _expression(levels, pattern, numbered=False)

@@ -19,13 +19,16 @@ def classes(lab: Lab) -> None:
         rates = ", ".join(dict.fromkeys(f"{recording.rate / 1000:g}" for recording in recordings))
         rows.append((name, len(recordings), sum(recording.seconds for recording in recordings), rates, windows))
     st.markdown("Each class is one state of the bearing, and its recordings are cut into short windows.")
+    caption = f"Windows share no sample, and each recording gives at most {dataset.max_windows}."
+    if dataset.resampled:
+        caption += f" Every recording is first brought to {dataset.rate / 1000:g} kHz."
+    if len(set(counts.values())) > 1:
+        caption += " Accuracy is the mean over classes, so a class with fewer windows counts the same."
+    if any(name.endswith(" mil") for name in counts):
+        caption += " A mil is a thousandth of an inch: the width of the pit."
     lab.show.table(
         pd.DataFrame(rows, columns=["Class", "Recordings", "Length (s)", "Recorded at (kHz)", "Windows"]),
-        caption=f"Windows share no sample, and each recording gives at most {dataset.max_windows}."
-        + f" Every recording is first brought to {dataset.rate / 1000:g} kHz." * dataset.resampled
-        + " Accuracy is the mean over classes, so a class with fewer windows counts the same."
-        * (len(set(counts.values())) > 1)
-        + " A mil is a thousandth of an inch: the width of the pit." * any(name.endswith(" mil") for name in counts),
+        caption=caption,
     )
 
 

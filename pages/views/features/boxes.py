@@ -38,6 +38,5 @@ def boxes(lab: Lab) -> None:
         st.markdown(
             f"Each grey column is a stack of boxes, and ε = 1/{len(upsampled):,}. *Box* is D at every size, "
             "*Box slopes* the local slopes, and *Traditional box* the slope of the dotted line."
-            + f" This window was first upsampled from {len(window):,} points."
-            * (len(upsampled) > len(window))
+            + (f" This window was first upsampled from {len(window):,} points." if len(upsampled) > len(window) else "")
         )

@@ -33,14 +33,21 @@ def show_signatures(lab: Lab, model: Fingerprint, features: Floats, labels: np.n
         st.caption(
             "Each line is a class's mean spectrum, with loudness taken out. Its humps are the resonances that the "
             "impacts excite. The level is in decibels: 10 dB more is ten times the power."
-            + " The method takes the healthy recording to be at the faults' sampling rate, so its true frequencies "
-            "are higher than drawn." * (not lab.dataset.resampled)
+            + (
+                " The method takes the healthy recording to be at the faults' sampling rate, so its true frequencies "
+                "are higher than drawn."
+                if not lab.dataset.resampled
+                else ""
+            )
         )
     with right:
         lab.show.chart(patterns_figure(signatures.patterns, labels, colours))
         st.caption(
             "Each row is a class's mean envelope spectrum. A damaged part is struck a fixed number of times per turn, "
             "so it gives a stripe there and at whole multiples of that number, called harmonics."
-            + f" Where the shaft speed is unknown, {ASSUMED_RPM:,.0f} rpm is assumed."
-            * (not signatures.has_speed.all())
+            + (
+                f" Where the shaft speed is unknown, {ASSUMED_RPM:,.0f} rpm is assumed."
+                if not signatures.has_speed.all()
+                else ""
+            )
         )

@@ -27,7 +27,11 @@ def _of_chosen_features(view: Callable[[Lab, Floats, list[str]], None]) -> Calla
         view(lab, features, lab.experiment.feature_names(method))
         st.caption(
             f"These are the features “{as_typed(method.feature_set.title)}”"
-            + ", before the steps that are fitted to the shots, such as kernel PCA" * bool(method.feature_set.fitted)
+            + (
+                ", before the steps that are fitted to the shots, such as kernel PCA"
+                if method.feature_set.fitted
+                else ""
+            )
             + ". Choose others in the sidebar."
         )
 

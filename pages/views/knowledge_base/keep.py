@@ -18,9 +18,9 @@ def keep_buttons(drawn: Drawn) -> None:
     except InputError as error:
         st.button("Save", disabled=True, help=as_typed(error), icon=":material/download:")
         return
-    caveats = " Added noise and gain are left out." * bool(experiment.disturbance) + (
-        " The healthy shots are cut anew at the faults' sampling rate." * (not experiment.dataset.resampled)
-    )
+    caveats = " Added noise and gain are left out." if experiment.disturbance else ""
+    if not experiment.dataset.resampled:
+        caveats += " The healthy shots are cut anew at the faults' sampling rate."
     save_button(base, help=f"Save these shots and this method as one file.{caveats}")
     about = f"Diagnose your own recordings with these shots and this method.{caveats}"
     if st.button("Diagnose", key="take-to-diagnose", help=about, icon=":material/arrow_forward:"):

@@ -20,7 +20,7 @@ from pages.views.knowledge_base.drawn import Drawn
 def shots_view(drawn: Drawn) -> None:
     lab, draw, truth = drawn.lab, drawn.draw, drawn.names[drawn.draw.queries]
     accuracy = 100 * recall_score(truth, drawn.predicted, labels=np.unique(truth), average="macro")
-    edits = f" with {counted(len(drawn.edits), 'change')} by hand" * bool(drawn.edits)
+    edits = f" with {counted(len(drawn.edits), 'change')} by hand" if drawn.edits else ""
     st.markdown(
         f"In draw {lab.settings.draw}{edits}, {as_typed(drawn.method.title)} scores **{accuracy:.1f} %** and misses "
         f"{len(drawn.missed):,} of {len(draw.queries):,} test windows; click a window to add or remove a shot."

@@ -37,7 +37,7 @@ def pick_query(drawn: Drawn) -> int:
     window = right.selectbox(
         "Test window",
         windows,
-        format_func=lambda number: f"Test window: {drawn.place_of(number)}" + " (missed)" * (number in missed),
+        format_func=lambda number: f"Test window: {drawn.place_of(number)}" + (" (missed)" if number in missed else ""),
         label_visibility="collapsed",
         **kept("query-window", windows, windows[0]),
     )

@@ -44,8 +44,8 @@ def easy_and_hard(lab: Lab) -> None:
         if not hard:
             columns[1].markdown("**A hard test** needs more recordings than this data set has.")
         st.caption(
-            f"{'Simulated data. ' * lab.dataset.simulated}Each figure is the share of test windows named correctly "
-            f"with {counted(shots, 'shot')} per class, averaged over {DRAWS} random draws of the shots."
+            f"{'Simulated data. ' if lab.dataset.simulated else ''}Each figure is the share of test windows named "
+            f"correctly with {counted(shots, 'shot')} per class, averaged over {DRAWS} random draws of the shots."
         )
 
     fill_in([(each, [(method, shots) for method in rivals]) for each in experiments], DRAWS, show)
