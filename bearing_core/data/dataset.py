@@ -14,6 +14,7 @@ from bearing_core.data.recording import Recording
 from bearing_core.data.user.names import is_only_healthy
 from bearing_core.errors import InputError
 from bearing_core.memo import SHARED, Memo, digest
+from bearing_core.wording import counted
 
 SHORTEST_WINDOW, LONGEST_WINDOW = 256, 65_536
 # A load alone slows an induction motor by up to 4 %, which is not yet another speed.
@@ -146,7 +147,8 @@ class Dataset:
         return precut_dataset(windows, labels, rate, facts, orders, name, unit)
 
     def __repr__(self) -> str:
-        return f"<{self.title}: {len(self.classes)} classes, windows of {self.window} samples at {self.rate:g} Hz>"
+        classes = counted(len(self.classes), "class")
+        return f"<{self.title}: {classes}, windows of {self.window} samples at {self.rate:g} Hz>"
 
     @cached_property
     def classes(self) -> tuple[str, ...]:

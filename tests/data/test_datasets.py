@@ -75,7 +75,7 @@ def test_lowering_the_rate_does_not_alias():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"classes": ["Healthy"]}, "at least two"),
+        ({"classes": ["Inner 7 mil"]}, "at least two"),
         ({"classes": ["Healthy", "Cracked"]}, "no class 'Cracked'"),
         ({"load": 9}, "no load 9"),
         ({"sensor": "FE"}, "no such choice"),
