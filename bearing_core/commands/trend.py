@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from bearing_core.commands.diagnosing import check_files, print_aligned
 from bearing_core.commands.file_options import FILE_OPTIONS, add_file_options
-from bearing_core.data.user.archive import some
 from bearing_core.diagnosis.baseline import NORMAL
 from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.storage import write_atomically
@@ -21,6 +20,7 @@ from bearing_core.diagnosis.trend.snapshots import Progress
 from bearing_core.errors import InputError
 from bearing_core.models import RECOMMENDED
 from bearing_core.tables import to_csv
+from bearing_core.wording import some
 
 ALARM_STATUS = 3  # 1 is an error, and 2 a slip in the command itself
 MOST_NOTES = 5

@@ -19,7 +19,6 @@ from bearing_core.data.dataset import SHORTEST_WINDOW, Dataset
 from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import SAME_RATE, TRUSTED_BAND, Recording
 from bearing_core.data.units import in_unit, normalise_unit
-from bearing_core.data.user.archive import printable
 from bearing_core.data.user.classes import spelled_alike
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.names import part_named
@@ -42,6 +41,7 @@ from bearing_core.diagnosis.shots import (
 from bearing_core.diagnosis.verdict import Verdict, minding_level, verdict_against, verdict_on
 from bearing_core.errors import InputError
 from bearing_core.models import METHODS, RECOMMENDED, Method
+from bearing_core.wording import printable
 
 DEFAULT_SHOTS = 10
 BASELINE_RECORDINGS = 100  # by default a baseline has a shot from each recording, up to this many
@@ -75,7 +75,7 @@ class KnowledgeBase:
     def __str__(self) -> str:
         return (
             f"{'a healthy baseline' if self.is_baseline else f'{len(self.classes)} classes'}, "
-            f"{len(self.shots):,} {'simulated ' * self.simulated}shots of "
+            f"{len(self.shots):,} {'simulated ' if self.simulated else ''}shots of "
             f"{self.window:,} samples at {self.rate:,g} Hz, method {self.method}"
         )
 
@@ -223,8 +223,7 @@ class KnowledgeBase:
             notes.append(
                 f"The recording is sampled at {recording.rate:,g} Hz and the knowledge base at {self.rate:,g} Hz, so "
                 f"they were compared in the bands that both hold, below {top:,.0f} Hz."
-                + " Classes may be more alike there."
-                * (recording.rate < self.rate and not self.is_baseline)
+                + (" Classes may be more alike there." if recording.rate < self.rate and not self.is_baseline else "")
             )
         if recording.seconds < (judge.window / judge.rate if judge else self.window / self.rate):
             raise InputError(

@@ -2,8 +2,6 @@
 
 import re
 
-from bearing_core.wording import counted as counted
-
 WORD_JOINER = "\u2060"
 
 

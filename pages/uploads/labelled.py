@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from bearing_core.data.user.archive import some
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.table import COLUMNS, TABLE_NAME, as_table
 from bearing_core.plots.signals import waveform_figure
 from bearing_core.plots.style import ACCENT
 from bearing_core.tables import to_csv
+from bearing_core.wording import counted, some
 from pages.common import state
 from pages.common.data import first_choice
 from pages.common.output import CHART_CONFIG
 from pages.common.settings import OWN
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.uploads import browser
 from pages.uploads.details import choose_reading, file_table, machine_inputs, pattern_input, signal_inputs
 from pages.uploads.visitor import Visitor, this_visitor

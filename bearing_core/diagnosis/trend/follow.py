@@ -9,7 +9,6 @@ from pathlib import Path
 
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
-from bearing_core.data.user.archive import printable
 from bearing_core.data.user.files import OwnFile, UnreadFile, unread_files
 from bearing_core.data.user.folders import FOLDER_LIMIT
 from bearing_core.data.user.table import Details
@@ -28,6 +27,7 @@ from bearing_core.diagnosis.trend.snapshots import (
     snapshot_of_recording,
 )
 from bearing_core.errors import InputError
+from bearing_core.wording import printable
 
 DEFAULT_BASELINE = 10
 Place = str | os.PathLike[str]

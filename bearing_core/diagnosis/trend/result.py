@@ -130,7 +130,7 @@ class Trend:
 
     def summary(self, line: str) -> str:
         points, first = self.lines[line], self.first_alarm(line)
-        where = f" on {line}" * (line != ONLY_LINE)
+        where = f" on {line}" if line != ONLY_LINE else ""
         said = [f"First alarm{where} at {first.when}." if first else f"No alarm{where}."]
         if parts := Counter(point.part for point in points if point.part and point.state != NORMAL):
             said.append(f"The envelope points to the {PART_TITLES[parts.most_common(1)[0][0]].lower()}.")
@@ -188,7 +188,7 @@ class Trend:
                         "From": run[0].file,
                         "To": run[-1].file if len(run) > 1 else None,
                         "Files": len(run),
-                        "State": headline + " (baseline)" * baseline,
+                        "State": headline + (" (baseline)" if baseline else ""),
                         "Greatest distance": None if distance is None else f"{distance:.1f}",
                     }
                 )

@@ -20,11 +20,12 @@ from bearing_core.errors import InputError
 from bearing_core.evaluation.options import MAX_SHOTS
 from bearing_core.models import METHODS
 from bearing_core.plots.style import class_colours
+from bearing_core.wording import counted
 from pages.common import controls, state
 from pages.common.data import dataset_or_baseline
 from pages.common.output import SIMULATED, Output
 from pages.common.settings import OWN
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.uploads.draft import Draft
 from pages.uploads.labelled import labelled_recordings
 from pages.uploads.visitor import Visitor, this_visitor
@@ -109,7 +110,7 @@ def describe(visitor: Visitor) -> None:
             f"A knowledge base of {len(base.classes)} classes, with {counted(len(base.shots), 'shot')} at "
             f"{base.rate:,g} Hz. Method: {METHODS[base.method].title}."
         )
-    st.markdown(f":orange-badge[{SIMULATED}] " * base.simulated + about)
+    st.markdown((f":orange-badge[{SIMULATED}] " if base.simulated else "") + about)
     if visitor.base_problem:
         warn([visitor.base_problem], heading="It cannot take in your latest changes yet")
 
@@ -180,7 +181,7 @@ def _choose_shots() -> None:
 
     with st.container(horizontal=True):
         st.button(
-            f"Build {'anew ' * bool(base)}from “{as_typed(dataset.title)}”",
+            f"Build {'anew ' if base else ''}from “{as_typed(dataset.title)}”",
             key="build",
             type="secondary" if base or waiting else "primary",
             on_click=change,
@@ -193,7 +194,7 @@ def _choose_shots() -> None:
 
 
 def save_button(base: KnowledgeBase, **options: Any) -> None:
-    name = f"knowledge-base{'-simulated' * base.simulated}{SUFFIX}"
+    name = f"knowledge-base{'-simulated' if base.simulated else ''}{SUFFIX}"
     st.download_button(
         "Save",
         base.to_bytes,
@@ -231,7 +232,7 @@ def _contents(base: KnowledgeBase) -> None:
         label = st.selectbox("Class", base.classes)
         st.button("Remove the class", on_click=amend, args=(partial(_without, lambda shot: shot.label == label),))
         shots = {
-            f"Shot {number}" + f": {shot.origin} at {shot.start:.2f} s" * bool(shot.origin): shot
+            f"Shot {number}" + (f": {shot.origin} at {shot.start:.2f} s" if shot.origin else ""): shot
             for number, shot in enumerate(base.shots)
             if shot.label == label
         }

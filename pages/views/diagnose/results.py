@@ -34,7 +34,7 @@ def show_findings(findings: Sequence[FileDiagnosis], base: KnowledgeBase | None,
         warn([_named_problem(finding) for finding in findings if finding.problem])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Recording", names, key=f"{key}-shown", persist_state="session")
-        stem = "diagnosis" + "-simulated" * show.simulated
+        stem = "diagnosis" + ("-simulated" if show.simulated else "")
         download: dict = {"on_click": "ignore", "icon": ":material/download:"}
         st.download_button("Report", lambda: html_report(findings, base), f"{stem}.html", "text/html", **download)
         show.csv(full_table(findings), "diagnosis", "CSV")

@@ -19,9 +19,10 @@ from bearing_core.memo import SHARED
 from bearing_core.plots.trend import ABOUT_DISTANCE, distance_figure
 from bearing_core.report.html import trend_report
 from bearing_core.tables import to_csv
+from bearing_core.wording import counted
 from pages.common.downloads import download_button
 from pages.common.output import Output
-from pages.common.text import as_typed, counted
+from pages.common.text import as_typed
 from pages.uploads.batch import MAX_UPLOADS, Batch
 from pages.uploads.details import file_table, machine_inputs, signal_inputs
 from pages.uploads.visitor import this_visitor
@@ -161,7 +162,7 @@ def _own_files(batch: Batch) -> None:
 
 
 def _downloads(found: Trend) -> None:
-    stem = "trend" + "-simulated" * found.simulated
+    stem = "trend" + ("-simulated" if found.simulated else "")
     options: dict[str, Any] = {"on_click": "ignore", "icon": ":material/download:"}
     st.download_button("Report", lambda: trend_report(with_depths(found)), f"{stem}.html", "text/html", **options)
     st.download_button(
