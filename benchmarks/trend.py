@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from scipy.io import wavfile
 
-from bearing_core import Recording, read_recording, trend
+from bearing_core import read_recording, trend
 from bearing_core.data.public import simulation
 from bearing_core.data.public.recordings import KnownRecording, known_recordings
 from bearing_core.data.public.rigs import RUNS_TO_FAILURE
@@ -21,8 +21,8 @@ from bearing_core.diagnosis.baseline.limits import TUNING, Tuning
 from bearing_core.diagnosis.trend.examples import example_trend, first_doubling
 from bearing_core.diagnosis.trend.parts import with_depths
 from benchmarks.timing import best_seconds
+from tests.support.baselines import RIGS, cases, part_of
 
-RIGS = ("cwru", "hit-sm", "adi")
 WANDERS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.4)
 SOUND_UNTIL, DAMAGED_FROM = 520, 560  # IMS snapshots, model-labelled
 
@@ -30,28 +30,6 @@ SOUND_UNTIL, DAMAGED_FROM = 520, 560  # IMS snapshots, model-labelled
 @cache
 def recordings(rig: str) -> list[KnownRecording]:
     return list(known_recordings(rig, every_sensor=rig == "ims"))
-
-
-def part_of(recording: Recording, start: float, end: float) -> Recording:
-    count = len(recording.samples)
-    return replace(recording, samples=recording.samples[round(start * count) : round(end * count)])
-
-
-def cases(rig: str, tuning: Tuning = TUNING) -> Iterator[tuple[str, str]]:
-    """The kind of each case and its state. A baseline is the first quarter or half of a healthy recording."""
-    known = recordings(rig)
-    for sound in (each for each in known if each.record.label == "Healthy"):
-        for share in (0.25, 0.5):
-            baseline = Baseline.of([part_of(sound.recording, 0, share)], tuning)
-            for start, end in ((share, 1), (0.5, 0.75), (0.75, 1)):
-                yield "rest", baseline.judge(part_of(sound.recording, start, end)).state
-            for other in known:
-                # CWRU's stated speeds go with its loads, and differ a little from record to record.
-                same = other.record.load == sound.record.load and abs(other.rpm / sound.rpm - 1) < 0.01
-                if same and other.part != "healthy":
-                    yield "fault", baseline.judge(other.recording).state
-                elif other.record.label == "Healthy" and other.rpm != sound.rpm:
-                    yield "other speed", baseline.judge(replace(other.recording, load=None)).state
 
 
 def ims_states(count: int, tuning: Tuning = TUNING, share: float = 1) -> Iterator[tuple[str, int, str]]:
@@ -88,7 +66,10 @@ def ims() -> None:
 
 def rigs() -> None:
     for rig in RIGS:
-        print(rig, ", ".join(f"{kind} {state}: {n}" for (kind, state), n in sorted(Counter(cases(rig)).items())))
+        print(
+            rig,
+            ", ".join(f"{kind} {state}: {n}" for (kind, state), n in sorted(Counter(cases(recordings(rig))).items())),
+        )
 
 
 def tuning() -> None:
@@ -97,7 +78,9 @@ def tuning() -> None:
     def mistakes(rig: str, tuning: Tuning) -> tuple[int, int]:
         if rig != "ims":
             wrong = [
-                (kind == "rest") != (state == NORMAL) for kind, state in cases(rig, tuning) if kind != "other speed"
+                (kind == "rest") != (state == NORMAL)
+                for kind, state in cases(recordings(rig), tuning)
+                if kind != "other speed"
             ]
         else:
             wrong = [

@@ -4,13 +4,13 @@ import argparse
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
 from bearing_core.commands.diagnosing import check_files, print_aligned
 from bearing_core.commands.file_options import FILE_OPTIONS, add_file_options
 from bearing_core.diagnosis.baseline import NORMAL
-from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.storage import write_atomically
 from bearing_core.diagnosis.trend import Trend, trend
 from bearing_core.diagnosis.trend.examples import EXAMPLES, example_trend
@@ -18,7 +18,6 @@ from bearing_core.diagnosis.trend.follow import DEFAULT_BASELINE
 from bearing_core.diagnosis.trend.parts import with_depths
 from bearing_core.diagnosis.trend.snapshots import Progress
 from bearing_core.errors import InputError
-from bearing_core.models import RECOMMENDED
 from bearing_core.tables import to_csv
 from bearing_core.wording import some
 
@@ -79,9 +78,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _trend(arguments: argparse.Namespace, progress: Progress) -> Trend:
-    count = DEFAULT_BASELINE if arguments.baseline is None else arguments.baseline
-    # A baseline uses no method, so the file's own need not be installed.
-    baseline = KnowledgeBase.load(arguments.knowledge_base, method=RECOMMENDED) if arguments.knowledge_base else count
+    baseline: Any = DEFAULT_BASELINE if arguments.baseline is None else arguments.baseline
+    if arguments.knowledge_base:
+        from bearing_core.diagnosis.knowledge_base import KnowledgeBase  # slow to import
+        from bearing_core.models import RECOMMENDED
+
+        # A baseline uses no method, so the file's own need not be installed.
+        baseline = KnowledgeBase.load(arguments.knowledge_base, method=RECOMMENDED)
     options = {name: getattr(arguments, name) for name in FILE_OPTIONS if getattr(arguments, name) is not None}
     first, *others = arguments.files
     if not others and str(first) in EXAMPLES and not first.exists():

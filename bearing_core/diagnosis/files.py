@@ -26,6 +26,7 @@ class FileDiagnosis:
     problem: str | None = None
     simulated: bool = False
     channel: str | None = None
+    answerable: bool = False  # other details would solve the problem
 
     def record(self) -> dict[str, Any]:
         """Plain values, for JSON."""
@@ -76,7 +77,9 @@ def _agreement(verdict: Verdict) -> str | None:
 
 def examine(file: OwnFile, base: KnowledgeBase | None) -> FileDiagnosis:
     """Whatever goes wrong with the file ends up in the diagnosis's `problem`."""
-    found = FileDiagnosis(file.name, problem=file.problem, simulated=bool(base and base.simulated))
+    found = FileDiagnosis(
+        file.name, problem=file.problem, simulated=bool(base and base.simulated), answerable=file.answerable
+    )
     if not (recording := file.recording):
         return found
     found = replace(found, facts=file.facts, notes=recording.flaws, channel=recording.channel or None)

@@ -30,6 +30,7 @@ from bearing_core.diagnosis.shots import (
     CLASS_STRETCH_SAMPLES,
     Shot,
     at_rate,
+    baseline_of_shots,
     check_shots,
     recordings_of,
     shots_of_dataset,
@@ -124,7 +125,7 @@ class KnowledgeBase:
         """Of its healthy shots, whatever other classes it has."""
         if not self.healthy_shots:
             raise InputError(f"A baseline needs a healthy class, and the classes are {', '.join(self.classes)}.")
-        return Baseline.of_shots(self.healthy_shots, self.rate, self.unit)
+        return baseline_of_shots(self.healthy_shots, self.rate, self.unit)
 
     @property
     def window(self) -> int:

@@ -12,6 +12,7 @@ from bearing_core.data.dataset import LONGEST_WINDOW, SHORTEST_WINDOW, Dataset
 from bearing_core.data.recording import Recording
 from bearing_core.data.user.folders import LONGEST_LABEL, MAX_CLASSES
 from bearing_core.data.user.names import is_only_healthy
+from bearing_core.diagnosis.baseline import Baseline
 from bearing_core.errors import InputError
 from bearing_core.features.envelope import normalised
 from bearing_core.features.indicators import unit_peak
@@ -84,6 +85,18 @@ def by_recording(shots: Sequence[Shot]) -> list[list[Shot]]:
     for shot in shots:
         groups.setdefault((shot.label, shot.origin or id(shot), shot.rpm, id(shot.stretch)), []).append(shot)
     return list(groups.values())
+
+
+def baseline_of_shots(shots: Sequence[Shot], rate: float, unit: str | None) -> Baseline:
+    """Each recording counts once: by its stretch where that has its level, or else by its windows."""
+    baseline = Baseline(rate, unit)
+    for first, *others in by_recording(shots):
+        if first.stretch is not None and first.stretch_peak:
+            samples = first.stretch.astype(np.float64) * first.stretch_peak
+            baseline.add(Recording(samples, rate, rpm=first.rpm, load=first.load))
+        else:
+            baseline.add_windows(np.array([shot.samples for shot in (first, *others)]), first.rpm, first.load)
+    return baseline
 
 
 def stretches_of(shots: Sequence[Shot]) -> list[Singles]:

@@ -1,9 +1,8 @@
-"""Feature families: plain batch functions, and a thin transformer over each."""
+"""Feature families: plain batch functions, and a thin transformer over each.
 
-from bearing_core.features.baselines import LogSpectrum, Statistics, WaveletPackets
-from bearing_core.features.box import BoxCounting
-from bearing_core.features.multifractal import Multifractal
-from bearing_core.features.rms import RMS
-from bearing_core.features.stable import AlphaStable
+The transformers are imported when first used: they need scikit-learn, which takes a second to load.
+"""
 
-__all__ = ["RMS", "AlphaStable", "BoxCounting", "LogSpectrum", "Multifractal", "Statistics", "WaveletPackets"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

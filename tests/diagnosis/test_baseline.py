@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from bearing_core import InputError, KnowledgeBase, Recording, compare, load_dataset
+from bearing_core.data.public.recordings import known_recordings
 from bearing_core.data.public.simulation import RATE, snapshot
 from bearing_core.diagnosis.baseline import Baseline
-from benchmarks import trend as measured  # noqa: TID251
+from tests.support import baselines
 from tests.support.own_rig import recording, wav, write
 
 HEALTHY = [snapshot(number) for number in range(10)]
@@ -118,10 +119,9 @@ def test_a_thousand_healthy_recordings_give_at_most_one_alarm():
     assert states[0, "alarm"] <= 1 and states[1, "alarm"] <= 1 and states[1, "normal"] > 950
 
 
-@pytest.mark.parametrize("rig", measured.RIGS)
+@pytest.mark.parametrize("rig", baselines.RIGS)
 def test_part_of_one_real_recording_is_a_baseline(real_data, rig):
-    cases = Counter(measured.cases(rig))
-    measured.recordings.cache_clear()
+    cases = Counter(baselines.cases(list(known_recordings(rig))))
     faults = sum(count for (kind, _), count in cases.items() if kind == "fault")
     assert {state for kind, state in cases if kind == "rest"} == {"normal"}
     assert faults and cases["fault", "normal"] <= 0.05 * faults

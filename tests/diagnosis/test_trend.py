@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 import tracemalloc
 from datetime import datetime
 from pathlib import Path
@@ -146,3 +148,12 @@ def test_ims_bearing_1_gives_itself_away_first_and_for_good(real_data):
     assert 520 <= failing <= 552 and failing < min(first.values())
     later = [point for point in found.lines["bearing 1"] if number[point.file] >= failing]
     assert {(point.state, point.part) for point in later} == {("alarm", "outer")}
+
+
+def test_a_scheduled_job_does_not_wait_for_scikit_learn():
+    write(Path(), life(2))
+    script = (
+        "import sys; from bearing_core.cli import main; main(['trend', 'run', '--baseline', '1']); print(*sys.modules)"
+    )
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "No alarm" in printed and "sklearn" not in printed.split()

@@ -127,6 +127,8 @@ def load_in(path: str) -> float | None:
 
 def _amount_in(path: str, unit: str, *, least: float, usual: float, most: float) -> float | None:
     """From the last level that has the unit. Of numbers on both sides of it, the one that touches it counts."""
+    if unit not in path.lower():
+        return None
     beside = re.compile(
         rf"(?i)(?:(?P<before>{_WRITTEN_NUMBER})(?P<gap>[ _-]?)|(?<![a-z])){unit}(?![a-z])"
         rf"(?=(?P<space>[ _=-]?)(?P<after>{_WRITTEN_NUMBER})(?![.,]?\d|[a-z])|)"

@@ -1,11 +1,12 @@
 """A baseline, and the state of a recording against it. The state depends on those two alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
+from bearing_core.arrays import Floats
 from bearing_core.data.dataset import SAME_SPEED
 from bearing_core.data.recording import SAME_RATE, TRUSTED_BAND, Recording
 from bearing_core.data.units import in_unit, normalise_unit
@@ -13,7 +14,6 @@ from bearing_core.diagnosis.baseline.deviation import CHANGED, OTHER_CONDITIONS,
 from bearing_core.diagnosis.baseline.limits import TUNING, Tuning
 from bearing_core.diagnosis.baseline.profile import EDGES, envelope_lines, profile_of
 from bearing_core.diagnosis.baseline.reference import Member, Query, Reference
-from bearing_core.diagnosis.shots import Shot, by_recording
 from bearing_core.errors import InputError
 from bearing_core.features.indicators import PowerSpectrum, measure_level, power_spectrum, unit_peak
 
@@ -38,20 +38,6 @@ class Baseline:
             baseline.add(recording)
         return baseline
 
-    @classmethod
-    def of_shots(cls, shots: Sequence[Shot], rate: float, unit: str | None) -> Self:
-        """Each recording counts once: by its stretch where that has its level, or else by its windows."""
-        baseline = cls(rate, unit)
-        for own in by_recording(shots):
-            shot = own[0]
-            if shot.stretch is not None and shot.stretch_peak:
-                samples = shot.stretch.astype(np.float64) * shot.stretch_peak
-                baseline.add(Recording(samples, rate, rpm=shot.rpm, load=shot.load))
-            else:
-                rows, peak = unit_peak(np.array([each.samples for each in own]))
-                baseline._join(power_spectrum(rows, rate=rate, peak=peak), rows.size, shot.rpm, shot.load)
-        return baseline
-
     def __len__(self) -> int:
         return len(self._members)
 
@@ -65,6 +51,11 @@ class Baseline:
         if not spectrum.peak:
             raise InputError(f"{recording.name or 'A recording'} never changes, so it cannot be part of a baseline.")
         self._join(spectrum, len(recording.samples), recording.rpm, recording.load)
+
+    def add_windows(self, windows: Floats, rpm: float | None, load: float | None) -> None:
+        """One recording of which only some windows are left, each less its mean."""
+        rows, peak = unit_peak(windows)
+        self._join(power_spectrum(rows, rate=self.rate, peak=peak), rows.size, rpm, load)
 
     def _join(self, spectrum: PowerSpectrum, samples: int, rpm: float | None, load: float | None) -> None:
         alike = sum(bool(member.lines) and _is_near(member, rpm, load) for member in self._members)

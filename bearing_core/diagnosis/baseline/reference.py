@@ -75,8 +75,8 @@ class Reference:
     def judge(self, query: Query) -> Deviation:
         changes, limits, each = self._compared(query)
         rise, fall = (
-            BandChange(*self._edges[place : place + 2], float(changes[place]), float(limits[place]), float(each[place]))
-            for place in (int(each.argmax()), int(each.argmin()))
+            BandChange(self._edges[at], self._edges[at + 1], float(changes[at]), float(limits[at]), float(each[at]))
+            for at in (int(each.argmax()), int(each.argmin()))
         )
         beyond = [rise] * (rise.distance > 1) + [fall] * (fall.distance < -1)
         band = beyond[0] if beyond else rise if rise.distance >= -fall.distance else fall
@@ -99,6 +99,8 @@ class Reference:
             alarm = bool(new_line and (covered or new_line.depth >= ENVELOPE.strong_depth))
         uniform = rise.distance * fall.distance > 0 and bool((np.abs(changes - 20 * np.log10(loudness)) < limits).all())
         reason = describe(beyond, loudness, new_line, uniform=uniform)
+        if not (query.rpm and self._speeds) and not new_line:
+            reason += " The shaft speeds are not known, and another speed would also change the levels."
         return replace(found, state=ALARM if alarm else CHANGED, reason=reason, new_line=new_line)
 
     def _new_line(self, query: Query) -> NewLine | None:

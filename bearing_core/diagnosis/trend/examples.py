@@ -3,17 +3,20 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
+from typing import TYPE_CHECKING
 
 from bearing_core.data.public import simulation
 from bearing_core.data.public.catalogue import Record
 from bearing_core.data.public.rigs import RUNS_TO_FAILURE
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.table import Details
-from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.trend.follow import DEFAULT_BASELINE, follow
 from bearing_core.diagnosis.trend.result import Point, Trend
 from bearing_core.diagnosis.trend.snapshots import ONLY_LINE, Progress, Reading, Snapshot, quietly
 from bearing_core.errors import InputError
+
+if TYPE_CHECKING:
+    from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 
 SIMULATED = "simulated"
 EXAMPLES = {name: rig.title for name, rig in RUNS_TO_FAILURE.items()} | {SIMULATED: "Simulated run to failure"}
@@ -27,7 +30,7 @@ def is_here(name: str) -> bool:
 
 def example_trend(
     name: str,
-    baseline: int | KnowledgeBase = DEFAULT_BASELINE,
+    baseline: "int | KnowledgeBase" = DEFAULT_BASELINE,
     *,
     sensor: str | None = None,
     progress: Progress = quietly,
@@ -42,7 +45,7 @@ def example_trend(
     if sensor is not None and sensor not in rig.sensors:
         raise InputError(f"{rig.title} has no channel {sensor!r}: choose from {', '.join(rig.sensors)}.")
     if not any(record.present for record in rig.records.values()):
-        raise InputError(f"{rig.title} is not downloaded yet: run `bearing-lab fetch {name}`.")
+        raise InputError(f"{rig.title} is not downloaded yet: run `bearing-lab fetch --dataset {name}`.")
     sensors = [sensor] if sensor else list(rig.sensors)
     snapshots = [Snapshot(record.file, partial(_real, record, sensors)) for record in rig.records.values()]
     return replace(follow(snapshots, baseline, progress=progress), notes=(rig.credit,))

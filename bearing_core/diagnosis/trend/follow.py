@@ -1,11 +1,15 @@
 """Judging a machine's recordings one at a time against the first few, or against a knowledge base."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from numbers import Integral
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
 
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
@@ -13,7 +17,6 @@ from bearing_core.data.user.files import OwnFile, UnreadFile, unread_files
 from bearing_core.data.user.folders import FOLDER_LIMIT
 from bearing_core.data.user.table import Details
 from bearing_core.diagnosis.baseline import ALARM, CHANGED, Baseline
-from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 from bearing_core.diagnosis.trend.order import Times, as_given, put_in_order, times_in_names
 from bearing_core.diagnosis.trend.parts import with_depths, with_parts
 from bearing_core.diagnosis.trend.result import Point, Trend
@@ -28,6 +31,9 @@ from bearing_core.diagnosis.trend.snapshots import (
 )
 from bearing_core.errors import InputError
 from bearing_core.wording import printable
+
+if TYPE_CHECKING:  # it needs scikit-learn, which takes a second to load
+    from bearing_core.diagnosis.knowledge_base import KnowledgeBase
 
 DEFAULT_BASELINE = 10
 Place = str | os.PathLike[str]
@@ -86,9 +92,19 @@ def _unread(paths: Sequence[Path], defaults: Details, pattern: str | None, remar
     return [*files, *lost]
 
 
+def _knowledge_base(baseline: int | KnowledgeBase) -> KnowledgeBase | None:
+    if isinstance(baseline, int | np.integer) and baseline >= 1:
+        return None
+    from bearing_core.diagnosis.knowledge_base import KnowledgeBase
+
+    if not isinstance(baseline, KnowledgeBase):
+        raise InputError(f"The baseline is a number of recordings from 1 up, or a knowledge base, not {baseline!r}.")
+    return baseline
+
+
 def snapshots_of(files: Iterable[UnreadFile], baseline: int | KnowledgeBase) -> list[Snapshot]:
     """A knowledge base speaks of one sensor, so of several channels it takes the one that it was learnt from."""
-    shots = baseline.healthy_shots if isinstance(baseline, KnowledgeBase) else []
+    shots = base.healthy_shots if (base := _knowledge_base(baseline)) else []
     learnt = {line_name(shot.channel) for shot in shots}
     usual = learnt.pop() if len(learnt) == 1 else ""
     return [snapshot_of_file(file, usual) for file in files]
@@ -101,18 +117,18 @@ def follow(
     in_order: bool = False,
     progress: Progress = quietly,
 ) -> Trend:
-    if not isinstance(baseline, KnowledgeBase) and (not isinstance(baseline, Integral) or baseline < 1):
-        raise InputError(f"The baseline is a number of recordings from 1 up, or a knowledge base, not {baseline!r}.")
+    base = _knowledge_base(baseline)
+    source = base.baseline if base else cast(int, baseline)
     names = [snapshot.name for snapshot in snapshots]
     named = times_in_names(names)
     order = as_given(len(names)) if in_order else put_in_order(names, named, [None] * len(names))
-    run = _Run(snapshots, order.positions, baseline, progress)
+    run = _Run(snapshots, order.positions, source, progress)
     if not in_order and any(
         run.recorded
     ):  # times in the contents are known only now, and seldom make other files the baseline
         order = put_in_order(names, named, run.recorded)
         if set(order.positions[: len(run.opening)]) != set(run.opening):
-            run = _Run(snapshots, order.positions, baseline, progress)
+            run = _Run(snapshots, order.positions, source, progress)
     points = [
         replace(point, number=number, time=order.times[position])
         for number, position in enumerate(order.positions, 1)
@@ -120,26 +136,25 @@ def follow(
     ]
     if not any(point.deviation for point in points):
         raise InputError(next((point.problem for point in points if point.problem), "There are no recordings."))
-    if isinstance(baseline, KnowledgeBase):
-        count = len(baseline.baseline)
+    if isinstance(source, Baseline):
+        count = len(source)
         said = f"The baseline is the knowledge base's {count:,} healthy recording{'s' if count > 1 else ''}."
-    elif (most := max(map(len, run.baselines.values()), default=0)) < baseline:
-        raise InputError(f"The baseline is to be the first {baseline:,} recordings, but only {most:,} can be used.")
+    elif (most := max(map(len, run.baselines.values()), default=0)) < source:
+        raise InputError(f"The baseline is to be the first {source:,} recordings, but only {most:,} can be used.")
     else:
-        said = f"The baseline is the first {f'{baseline:,} recordings' if baseline > 1 else 'recording'}."
+        said = f"The baseline is the first {f'{source:,} recordings' if source > 1 else 'recording'}."
     rates = {line: each.rate for line, each in run.baselines.items()}
-    simulated = isinstance(baseline, KnowledgeBase) and baseline.simulated
-    return with_parts(Trend(tuple(points), order.said, said, rates, simulated), progress)
+    return with_parts(Trend(tuple(points), order.said, said, rates, bool(base and base.simulated)), progress)
 
 
 class _Run:
     """One pass over the files in a given order. Those of the baseline are read again once it is complete."""
 
     def __init__(
-        self, snapshots: Sequence[Snapshot], positions: Sequence[int], baseline: int | KnowledgeBase, progress: Progress
+        self, snapshots: Sequence[Snapshot], positions: Sequence[int], baseline: int | Baseline, progress: Progress
     ) -> None:
-        self.wanted = baseline
-        self.known = baseline.baseline if isinstance(baseline, KnowledgeBase) else None
+        self.wanted = 0 if isinstance(baseline, Baseline) else baseline
+        self.known = baseline if isinstance(baseline, Baseline) else None
         self.baselines: dict[str, Baseline] = {}
         self.recorded: Times = [None] * len(snapshots)
         self.points: dict[int, list[Point]] = {}
@@ -165,7 +180,7 @@ class _Run:
         return channels, started
 
     def _is_open(self, line: str) -> bool:
-        return not isinstance(self.wanted, KnowledgeBase) and len(self.baselines.get(line, ())) < self.wanted
+        return len(self.baselines.get(line, ())) < self.wanted
 
     def _joins(self, line: str, file: OwnFile) -> bool:
         if not (recording := file.recording) or not self._is_open(line):

@@ -27,11 +27,12 @@ LONG_TABLE = 12  # rows; a longer one scrolls
 def show_findings(findings: Sequence[FileDiagnosis], base: KnowledgeBase | None, *, key: str) -> int:
     """Gives the position of the finding that is shown in full."""
     show = Output(bool(base and base.simulated), class_colours(base.classes) if base else {})
+    show.facts["method"] = "envelope" if not base else "baseline" if base.is_baseline else base.method
     names = [finding.name for finding in findings]
     if len(findings) > 1:
         with st.container(height=440 if len(findings) > LONG_TABLE else "content", border=False):
             show.table(short_table(findings))
-        warn([_named_problem(finding) for finding in findings if finding.problem])
+        warn([_named_problem(finding) for finding in findings if finding.problem and not finding.answerable])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Recording", names, key=f"{key}-shown", persist_state="session")
         stem = "diagnosis" + ("-simulated" if show.simulated else "")
@@ -39,7 +40,9 @@ def show_findings(findings: Sequence[FileDiagnosis], base: KnowledgeBase | None,
         st.download_button("Report", lambda: html_report(findings, base), f"{stem}.html", "text/html", **download)
         show.csv(full_table(findings), "diagnosis", "CSV")
         st.download_button("JSON", lambda: as_json(findings), f"{stem}.json", "application/json", **download)
-    _in_full(findings[names.index(name)], show)
+    finding = findings[names.index(name)]
+    show.facts |= {"dataset": name.rpartition("/")[2], "sensor": finding.channel or ""}  # they name a saved chart
+    _in_full(finding, show)
     return names.index(name)
 
 
@@ -49,7 +52,7 @@ def _named_problem(finding: FileDiagnosis) -> str:
 
 
 def _in_full(finding: FileDiagnosis, show: Output) -> None:
-    if finding.problem:
+    if finding.problem and not finding.answerable:  # a question is asked once, above
         warn([finding.problem])
     if verdict := finding.verdict:
         _answer(verdict)

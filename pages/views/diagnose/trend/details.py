@@ -68,4 +68,4 @@ def over_time(found: Trend, point: Point, with_depths: Callable[[], Trend], show
         if depths:
             show.chart(depths)
     with st.expander("The states as a table"):
-        show.table(found.periods, scrolls=True)
+        show.table(found.periods)

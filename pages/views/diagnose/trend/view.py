@@ -71,8 +71,9 @@ def trend() -> None:
         if found:
             with downloads:
                 _downloads(found)
-            show = Output(found.simulated)
+            show = Output(found.simulated, facts={"dataset": f"trend {run}".strip()})
             picked = _overview(found, run, show)
+            show.facts["sensor"] = picked.line
             picked_recording(found, picked, baseline, show)
             over_time(found, picked, lambda: remember(picked.line, partial(with_depths, found, picked.line)), show)
             st.caption(as_typed(" ".join(found.notes)))
