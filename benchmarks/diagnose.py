@@ -72,6 +72,18 @@ def main(folder: Path) -> None:
         growth = f"; {time / before[0]:.1f}× and {memory / before[1]:.1f}× a tenth of it" if before else ""
         print(f"Diagnosing {seconds} s: {time:.2f} s, {memory:.0f} MB{growth}")
 
+    dataset, short = load_dataset("simulated"), simulate(SimulatedRun("inner", 14, load=1.0), seed=99)
+    short, chance = Recording(short.samples[: int(short.rate)], short.rate), np.random.default_rng(0)
+    times = []
+    for shots in (36, 1000):
+        chosen = np.resize(chance.permutation(len(dataset.labels)), shots)
+        windows = dataset.windows[chosen] + chance.normal(0, 0.01, (shots, dataset.window))
+        sized = KnowledgeBase.from_windows(windows, dataset.labels[chosen], rate=dataset.rate)
+        times.append(best_seconds(partial(sized.diagnose, short)))
+    print(
+        f"A file of 1 s against 1,000 shots: {times[1] * 1e3:.0f} ms, {times[1] / times[0]:.1f}× as long as against 36"
+    )
+
     bomb = folder / "bomb.zip"
     with (
         zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,

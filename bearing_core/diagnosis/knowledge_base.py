@@ -22,7 +22,7 @@ from bearing_core.data.units import in_unit, normalise_unit
 from bearing_core.data.user.classes import spelled_alike
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.names import part_named
-from bearing_core.data.user.overlap import overlapping
+from bearing_core.data.user.overlap import Ends
 from bearing_core.diagnosis import encoding, storage
 from bearing_core.diagnosis.baseline import Baseline
 from bearing_core.diagnosis.judge import Judge
@@ -140,6 +140,14 @@ class KnowledgeBase:
     def _judge(self) -> Judge:
         return Judge(Method.parse(self.method), self.shots, self.rate)
 
+    @cached_property
+    def _ends(self) -> Ends:
+        return Ends([shot.samples for shot in self.shots])
+
+    @cached_property
+    def _loudest_healthy(self) -> float | None:
+        return max((float(shot.samples.std()) for shot in self.healthy_shots), default=None)
+
     def fitted(self) -> Self:
         """Itself, with its method fitted now, so that shots which the method cannot use are refused now."""
         self.baseline if self.is_baseline else self._judge  # noqa: B018
@@ -232,12 +240,11 @@ class KnowledgeBase:
                 f"window of {self.window / self.rate:.3g} s."
             )
         if judge:
-            loudest = max((float(shot.samples.std()) for shot in self.healthy_shots), default=None)
-            verdict = minding_level(verdict_on(brought, orders, judge), loudest)
+            verdict = minding_level(verdict_on(brought, orders, judge), self._loudest_healthy)
         else:
             verdict = verdict_against(self.baseline, self.classes[0], brought, orders)
         notes += verdict.notes
-        if own := overlapping([recording.samples, *(shot.samples for shot in self.shots)], only_with=0):
+        if own := self._ends.held_by(recording.samples):
             notes.append(f"It holds {len(own)} of the knowledge base's own shots, so this is no independent test.")
         return replace(verdict, simulated=self.simulated, notes=tuple(notes))
 

@@ -5,12 +5,12 @@ hold an end of one of them in common, and so the words at each end are looked up
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bearing_core.arrays import Floats, Ints
+from bearing_core.arrays import Floats
 
 WORD = 64
 END = 512  # samples at each end whose words are looked up
@@ -27,7 +27,7 @@ def _rises(samples: Floats) -> NDArray[np.bool_]:
     return samples[1:] > samples[:-1]
 
 
-def _end_words(signals: Sequence[Floats]) -> tuple[NDArray[np.uint64], Ints, Ints]:
+def _end_words(signals: Sequence[Floats]) -> tuple[NDArray[np.uint64], NDArray[np.int32], NDArray[np.int32]]:
     """Every word at an end of a signal, in order of value, with that signal's number and the word's first sample."""
     ends = [(number, at) for number, each in enumerate(signals) for at in {0, max(0, len(each) - END)}]
     words, lengths = np.zeros((len(ends), END), np.uint64), np.zeros((len(ends), 1), np.intp)
@@ -39,7 +39,7 @@ def _end_words(signals: Sequence[Floats]) -> tuple[NDArray[np.uint64], Ints, Int
     rows, places = np.nonzero((words > 0) & (np.arange(words.shape[1]) + WORD <= lengths))  # silence is no evidence
     order = np.argsort(found := words[rows, places])
     numbers, starts = np.array(ends, np.intp).reshape(-1, 2)[rows[order]].T
-    return found[order], numbers, starts + places[order]
+    return found[order], numbers.astype(np.int32), (starts + places[order]).astype(np.int32)
 
 
 def _same(first: Floats, second: Floats, lag: int) -> bool:
@@ -51,22 +51,38 @@ def _same(first: Floats, second: Floats, lag: int) -> bool:
         return bool(np.corrcoef(one, other)[0, 1] > SAME)
 
 
-def overlapping(signals: Sequence[Floats], *, only_with: int | None = None) -> set[tuple[int, int]]:
-    """The pairs of positions, lower first, of signals that share samples. `only_with` searches just that one."""
-    known, owners, starts = _end_words(signals)
-    pairs: set[tuple[int, int]] = set()
-    for number, samples in enumerate(signals):
-        if only_with not in (None, number) or not len(known):
-            continue
+class Ends:
+    """The ends of some signals, indexed once, so that a search costs the same however many there are."""
+
+    def __init__(self, signals: Sequence[Floats]) -> None:
+        self._signals = signals
+        self._known, self._owners, self._starts = _end_words(signals)
+
+    def held_by(self, samples: Floats, *, besides: Container[int] = ()) -> set[int]:
+        """The positions of the signals of which `samples` holds an end."""
+        known, held = self._known, set[int]()
+        if not len(known):
+            return held
         words = _words(_rises(samples)[: (len(samples) - 1) // WORD * WORD])
         hits = np.flatnonzero(known[np.searchsorted(known, words) % len(known)] == words)
         tried: defaultdict[int, set[int]] = defaultdict(set)
         for place in hits[np.unique(words[hits], return_index=True)[1]].tolist():
             alike = slice(np.searchsorted(known, words[place]), np.searchsorted(known, words[place], "right"))
-            for other, start in dict(zip(owners[alike].tolist(), starts[alike].tolist(), strict=True)).items():
-                pair, lag = (min(number, other), max(number, other)), place * WORD - start
-                if other != number and pair not in pairs and lag not in tried[other] and len(tried[other]) < TRIES:
-                    tried[other].add(lag)
-                    if _same(samples, signals[other], lag):
-                        pairs.add(pair)
-    return pairs
+            starts = dict(zip(self._owners[alike].tolist(), self._starts[alike].tolist(), strict=True))
+            for other, start in starts.items():
+                lag, lags = place * WORD - start, tried[other]
+                if other not in besides and other not in held and lag not in lags and len(lags) < TRIES:
+                    lags.add(lag)
+                    if _same(samples, self._signals[other], lag):
+                        held.add(other)
+        return held
+
+
+def overlapping(signals: Sequence[Floats]) -> set[tuple[int, int]]:
+    """The pairs of positions, lower first, of signals that share samples."""
+    ends = Ends(signals)
+    return {
+        (min(number, other), max(number, other))
+        for number, samples in enumerate(signals)
+        for other in ends.held_by(samples, besides=(number,))
+    }
