@@ -63,6 +63,7 @@ def trials() -> list[tuple[bool, Case]]:
 def tallies(settings: list[Tuning]) -> list[Tally]:
     results: list[Tally] = [defaultdict(Counter) for _ in settings]
     for plain, case in trials():
+        rig = case.rig.removesuffix("-fan")  # both ends of one motor
         shaft, measured = (case.rpm or 0) / 60, {}
         for tuning, tally in zip(settings, results, strict=True):
             if (key := (tuning.tone_limit, tuning.segment_turns)) not in measured:
@@ -70,14 +71,16 @@ def tallies(settings: list[Tuning]) -> list[Tally]:
                 measured[key] = measure(case.samples, rate=case.rate, shaft=shaft, highest=highest, tuning=tuning)
             found = judge(measured[key], rate=case.rate, shaft=shaft, orders=case.orders, stretch=(0, 0), tuning=tuning)
             result = "wrong" if found.impacts and not case.part else outcome(found.location, case.part)
-            tally[case.rig].update([result, f"plain {result}"] if plain else [result])
-            tally[case.rig]["faults"] += case.group == case.rig
-            tally[case.rig]["plain faults"] += plain and case.group == case.rig
+            tally[rig].update([result, f"plain {result}"] if plain else [result])
+            tally[rig]["faults"] += case.group == case.rig
+            tally[rig]["plain faults"] += plain and case.group == case.rig
     return results
 
 
 def merit(tally: Tally, *, without: str) -> float:
-    return sum((c["right"] - WRONG_COST * c["wrong"]) / c["faults"] for rig, c in tally.items() if rig != without)
+    return sum(
+        (c["right"] - WRONG_COST * c["wrong"]) / max(c["faults"], 1) for rig, c in tally.items() if rig != without
+    )
 
 
 def cell(counts: Counter[str], prefix: str = "") -> str:
