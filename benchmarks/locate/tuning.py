@@ -16,7 +16,7 @@ from bearing_core.diagnosis.locate.spectra import measure
 from bearing_core.diagnosis.locate.tuning import TUNING, Tuning
 from benchmarks.locate.cases import SOUND, Case, noisy, off_speed, outcome, pieces, real_cases
 
-SETTINGS = 40
+SETTINGS = 16
 WRONG_COST = 10  # a wrong part or a false alarm costs as much as so many right answers earn
 CHOICES: dict[str, tuple[float, ...]] = {
     "tone_limit": (3, 5, 8),
