@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from bearing_core.arrays import whole_number
 from bearing_core.data.dataset import Dataset, Source
 from bearing_core.data.loading import load_dataset
 from bearing_core.data.public.builtin import NotDownloaded, unreadable
@@ -33,14 +32,10 @@ class Rules:
     speed_error: float = 0.0  # per cent, in the speed that is stated for a whole recording
 
     def __post_init__(self) -> None:
-        ranges = {"shots": (1, np.inf), "draws": (1, MAX_DRAWS), "seed": (0, np.inf), "ways": (2, np.inf)}
+        ranges = {"shots": (1, None), "draws": (1, MAX_DRAWS), "seed": (0, None), "ways": (2, None)}
         for name, (low, high) in ranges.items():
-            if (value := getattr(self, name)) is None and name == "ways":
-                continue
-            if not isinstance(value, int | np.integer) or not low <= value <= high:
-                upper = "up" if high == np.inf else f"to {high:,}"
-                raise InputError(f"The {name} must be a whole number from {low} {upper}, not {value!r}.")
-            object.__setattr__(self, name, int(value))
+            if name != "ways" or self.ways is not None:
+                object.__setattr__(self, name, whole_number(getattr(self, name), f"The {name}", low, high))
         if not isinstance(self.speed_error, int | float) or not abs(self.speed_error) <= LARGEST_SPEED_ERROR:
             raise InputError(f"The speed error is at most ±{LARGEST_SPEED_ERROR} %, not {self.speed_error!r}.")
         object.__setattr__(self, "speed_error", float(self.speed_error))
