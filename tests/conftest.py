@@ -17,9 +17,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def real_data():
-    """The folder of real recordings: cwru/, hit-sm/, mfpt/ and formats/."""
+    """The folder of real recordings: cwru/, hit-sm/, adi/, ims/, mfpt/ and formats/."""
     folder = os.environ.get("BEARING_LAB_DATA")
-    if not folder or not all((Path(folder) / part).is_dir() for part in ("cwru", "hit-sm", "mfpt", "formats")):
+    parts = ("cwru", "hit-sm", "adi", "ims", "mfpt", "formats")
+    if not folder or not all((Path(folder) / part).is_dir() for part in parts):
         pytest.skip("needs real recordings: set BEARING_LAB_DATA as docs/development.md describes")
     return Path(folder)
 
