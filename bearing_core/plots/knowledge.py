@@ -19,7 +19,6 @@ def drawn_figure(
 ) -> go.Figure:
     """A row per recording with its windows along time. Each mark carries its window's number as `customdata`."""
     split, sources, classes = experiment.split, experiment.sources, experiment.dataset.classes
-    seconds = experiment.seconds + experiment.dataset.window / 2 / experiment.rates
     # Recordings of one class stand together, whatever their conditions.
     used = np.unique(split.source_of[np.union1d(draw.queries, pickable)]).tolist()
     used.sort(key=lambda at: classes.index(sources[at].label))
@@ -32,10 +31,10 @@ def drawn_figure(
         at = split.source_of[windows]
         hover: dict[str, Any] = {
             "text": [plain(sources[each].name) for each in at],
-            "hovertemplate": "%{text}, around %{x:.2f} s",
+            "hovertemplate": "%{text} at %{x:.2f} s<extra></extra>",
             "customdata": windows.tolist(),
         }
-        return line(seconds[windows], rows[at], name, mode="markers", marker=marker, **hover)
+        return line(experiment.seconds[windows], rows[at], name, mode="markers", marker=marker, **hover)
 
     shades = [colours[name] for name in split.names[draw.references]]
     unused = np.setdiff1d(pickable, np.union1d(draw.queries, draw.references))

@@ -42,8 +42,8 @@ def waveform_figure(
     if outlined:
         edges = np.arange(0, len(samples), len(samples) // COLUMNS)
         lows, highs = np.minimum.reduceat(samples, edges), np.maximum.reduceat(samples, edges)
-        curve = band((first + edges) / recording.rate, lows, highs, colour) | {"fillcolor": colour}
-        curve["line"]["width"] = 0.5
+        curve = band((first + edges) / recording.rate, lows, highs, colour)
+        curve.update(fillcolor=colour, line={"color": colour, "width": 0.5})
     else:
         curve = line(
             (first + np.arange(len(samples))) / recording.rate, samples, colour=colour, width=1, hoverinfo="skip"

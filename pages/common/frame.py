@@ -148,7 +148,7 @@ def _describe(place: DeltaGenerator, experiment: Experiment, tested: bool) -> No
         facts += [f"test: {TESTS[experiment.test].title.lower()}", str(experiment.disturbance)]
         facts += [f"{experiment.ways} classes per draw"] if experiment.ways else []
     badge = f":orange-badge[{SIMULATED}]" if dataset.simulated else f":blue-badge[{as_typed(dataset.title)}]"
-    with place.container(horizontal=True, vertical_alignment="center"):
+    with place.container(horizontal=True, vertical_alignment="center", key="provenance"):
         st.markdown(f"{badge} :gray[{' · '.join(filter(None, facts))}]")
         if dataset.simulated and first_choice() == "simulated":
             rig = next(iter(real_rigs().values()))

@@ -34,7 +34,8 @@ def sound(app):
 
 def after(app, tab, **controls):
     """AppTest does not keep a tab open, so each run names it again."""
-    for key, value in (tab | controls).items():
+    app.query_params.update(tab)
+    for key, value in controls.items():
         app.session_state[key] = value
     return sound(app.run())
 

@@ -76,7 +76,7 @@ def test_the_papers_end_with_each_verdict_once_and_with_its_numbers(real_data, p
 
 
 def test_zooming_into_a_waveform_shows_the_recorded_samples(server, page):
-    visit(page, f"{server.url}datasets?view=Waveform")
+    visit(page, f"{server.url}datasets?browse=Waveform")
     recording = BUILTIN["cwru"].records["97"].read()
     for _ in range(2):
         area = page.locator(".nsewdrag").first.bounding_box()
@@ -205,11 +205,22 @@ def test_shots_are_picked_by_clicking_and_then_saved_and_taken_to_diagnose(serve
         page.get_by_role("button", name="Save").click()
     base = KnowledgeBase.from_bytes(saving.value.path().read_bytes())
     assert (base.counts, base.method) == ({"Healthy": 3, "Inner 7 mil": 2, "Ball 14 mil": 2}, "box:agra")
-    middles = sorted(shot.start + base.window / base.rate / 2 for shot in base.shots)
-    assert middles == pytest.approx(sorted(page.locator(".js-plotly-plot").evaluate("p => [...p._fullData.at(-1).x]")))
+    starts = sorted(shot.start for shot in base.shots)
+    assert starts == pytest.approx(sorted(page.locator(".js-plotly-plot").evaluate("p => [...p._fullData.at(-1).x]")))
 
     page.get_by_role("button", name="Diagnose").click()
     expect(page.get_by_text("A knowledge base of 3 classes, with 7 shots")).to_be_visible(**PATIENT)
+
+
+def test_the_address_follows_the_view_and_the_view_follows_the_back_button(server, page):
+    visit(page, f"{server.url}features?dataset=cwru&look=Map")
+    for role, name, view in (("tab", "Multifractal and", "Multifractal"), ("radio", "Stable", "Stable")):
+        page.get_by_role(role, name=name).click()
+        page.wait_for_url(re.compile(f"look={view}(&|$)"))
+    page.go_back()
+    expect(page.get_by_text("Multifractal analysis")).to_be_visible(**PATIENT)
+    page.go_back()
+    expect(page.get_by_text("Each dot is a window")).to_be_visible(**PATIENT)
 
 
 @pytest.mark.parametrize(
@@ -218,7 +229,7 @@ def test_shots_are_picked_by_clicking_and_then_saved_and_taken_to_diagnose(serve
         ("features", "spikiness"),
         ("features?look=Fusion", "Kernel principal"),
         ("features?look=Map", "Each dot is a window"),
-        ("knowledge-base?inside=Why+this+class%3F&classifier=recommended", "Recommended names"),
+        ("knowledge-base?inside=Why+this+class%3F&classifier=recommended", "Recommended grades"),
         ("compare?show=Confusion&draws=1", "on the diagonal"),
         ("few-shot?study=Which+classes+need+shots&draws=1", "one shot is enough"),
     ],

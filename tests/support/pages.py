@@ -27,9 +27,9 @@ def every_tab(page, **address):
     for number, tab in enumerate(first.tabs if page in TAB_KEYS and first.tabs else [None]):
         named = {TAB_KEYS[page]: tab.label} if number else {}
         yield (app := opened(page, **address, **named) if number else first)
-        for group in (group for group in app.get("button_group") if group.key == "view"):
+        for group in (group for group in app.get("button_group") if str(group.key).startswith("view-")):
             for view in group.options[1:]:
-                yield opened(page, **address, **named, view=view)
+                yield opened(page, **address, **{TAB_KEYS[page]: view})
 
 
 def charts(app):

@@ -7,6 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from bearing_core.data.audio import as_wav
 from bearing_core.data.dataset import Source
@@ -49,8 +50,8 @@ class Side:
     source: Source
     recording: Recording
     colour: str
-    chart: Any
-    below: Any
+    chart: DeltaGenerator
+    below: DeltaGenerator
 
 
 def close_up(lab: Lab) -> None:

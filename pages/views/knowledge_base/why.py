@@ -47,7 +47,10 @@ def pick_query(drawn: Drawn) -> int:
 def _verdict(drawn: Drawn, position: int, detail: str = "") -> None:
     named, truth = drawn.predicted[position], drawn.names[drawn.draw.queries[position]]
     judged = ":green[right]" if named == truth else ":red[wrong]"
-    st.markdown(f"**{as_typed(drawn.method.classifier.title)}{detail}** names {as_typed(named)}, which is {judged}.")
+    grades = " grades how well each class matches this window and" * drawn.model.has_grades
+    st.markdown(
+        f"**{as_typed(drawn.method.classifier.title)}{detail}**{grades} names {as_typed(named)}, which is {judged}."
+    )
 
 
 def _grades(drawn: Drawn, position: int) -> None:
