@@ -58,7 +58,7 @@ def race_windows(length: int, each: int, *, targets: tuple[float, float]) -> boo
 def main() -> int:
     levy_stable.parameterization = "S0"
     print(f"{'Simulated data':<56}{'ours':>8}    {'theirs':>8}")
-    met = race_windows(6000, 20, targets=(10, 2))
+    met = race_windows(6000, 20, targets=(15, 2))
     met &= race_windows(256, 50, targets=(2, 2))
     met &= race_windows(16_384, 4, targets=(2, 1))
     x = np.linspace(-20, 20, 200)

@@ -152,7 +152,8 @@ def _variances(profiles: Floats, scale: int, order: int) -> Floats:
     for start in (0, spare) if spare else (0,):
         segments = profiles[:, start : start + count * scale].reshape(len(profiles), count, scale)
         total = np.vecdot(segments, segments)
-        residual = total - np.square(trends.T @ segments.mT).sum(axis=1)
+        weights = trends.T @ segments.mT
+        residual = total - np.einsum("wks,wks->ws", weights, weights)
         # Subtracting the trend's energy is quick, but leaves too few digits where the trend is nearly everything.
         if (delicate := residual < 1e-7 * total).any():
             chosen = segments[delicate]
@@ -162,35 +163,43 @@ def _variances(profiles: Floats, scale: int, order: int) -> Floats:
     return np.concatenate(sums, axis=1) / scale
 
 
+def _peaks(rows: Floats) -> Floats:
+    return np.maximum(rows.max(axis=1, keepdims=True), -rows.min(axis=1, keepdims=True))
+
+
 def _log_means(windows: Floats, *, scales: Ints, q: Floats, order: int) -> Floats:
     """Rows over the scales, for each window: ln F_q for each q; d(q ln F_q)/dq for each q; and ln F_0.
 
     The derivative is the mean of ln F weighted by F^q. Its slope is α exactly, however coarse the grid of q.
     """
     profiles = windows - windows.mean(axis=1, keepdims=True)
-    unit = np.abs(profiles).max(axis=1, keepdims=True)
+    unit = _peaks(profiles)
     profiles /= unit
     np.cumsum(profiles, axis=1, out=profiles)
 
     variances = [_variances(profiles, scale, order) for scale in scales]
     sizes = [part.shape[1] for part in variances]
     per_scale = partial(np.add.reduceat, indices=np.cumsum([0, *sizes[:-1]]), axis=1, dtype=np.float64)
-    logs = np.hstack(variances)
+    squares = np.hstack(variances)
     # A segment that its trend fits to rounding error has no fluctuation to raise to a negative power.
-    exact = logs <= (1e-13 * np.abs(profiles).max(axis=1, keepdims=True)) ** 2
-    logs[exact] = 1
-    logs = 0.5 * np.log(logs)
+    exact = squares <= (1e-13 * _peaks(profiles)) ** 2
+    squares[exact] = 1
+    fluctuations = np.sqrt(squares, out=squares)
+    logs = np.log(fluctuations)
     counts = per_scale(~exact)
     counts[counts == 0] = np.nan
     log_mean = per_scale(logs) / counts
 
     means = np.repeat(log_mean[:, None], 2 * len(q) + 1, axis=1)
-    powers = np.empty_like(logs)
+    powers, weighted, last = np.empty_like(logs), np.empty_like(logs), np.nan
     for row in np.flatnonzero(np.abs(q) >= ZERO_Q):
-        np.exp(np.multiply(logs, q[row], out=powers), out=powers)
-        powers[exact] = 0
+        if q[row] == last + 1:  # as on the usual grid, where a product then saves an exponential
+            powers *= fluctuations
+        else:
+            np.exp(np.multiply(logs, q[row], out=powers), out=powers)
+            powers[exact] = 0
+        last = q[row]
         mean_power = per_scale(powers) / counts
-        powers *= logs
         means[:, row] = np.log(mean_power) / q[row]
-        means[:, len(q) + row] = per_scale(powers) / counts / mean_power
+        means[:, len(q) + row] = per_scale(np.multiply(powers, logs, out=weighted)) / counts / mean_power
     return means + np.log(unit)[..., None]
