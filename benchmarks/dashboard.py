@@ -4,21 +4,22 @@ Times run from the key press or click until the result on the page has changed. 
 """
 
 import re
-import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-import psutil
 from playwright.sync_api import Browser, Locator, Page
 from scipy.io import wavfile
 
 from bearing_core.data.public.catalogue import data_folder
 from bearing_core.data.public.simulation import FAULTS, SimulatedRun, simulate
+from benchmarks.classroom import megabytes, yardstick
 from tests.support.browser import PAGES, chromium, errors_on, go_to, link, serving, settle, visit, visitor
 
 RESULTS = (
@@ -60,12 +61,12 @@ def timed(page: Page, act: Callable[[], None], selector: str = RESULTS, *, wait:
     return seconds
 
 
-def cold_start(browser: Browser, data: Path, **options: object) -> float:
+def cold_start(browser: Browser, serve: Callable[[], AbstractContextManager]) -> float:
     times = []
     for _ in range(COLD_STARTS):
         page = visitor(browser)
         started = time.perf_counter()
-        with serving(data, **options) as server:
+        with serve() as server:
             page.goto(server.url)
             page.locator(RESULTS).filter(has_text=re.compile(r"\d")).first.wait_for()
             times.append(time.perf_counter() - started)
@@ -160,8 +161,8 @@ def arrive(page: Page, url: str, upload_from: Path | None) -> None:
         upload_large_set(page, upload_from)
 
 
-def report(what: str, seconds: float, yardstick: float) -> None:
-    print(f"  {what:<58}{seconds:6.2f} s {seconds / yardstick:5.1f}×", flush=True)
+def report(what: str, seconds: float, unit: float) -> None:
+    print(f"  {what:<58}{seconds:6.2f} s {seconds / unit:5.1f}×", flush=True)
 
 
 def measure(page: Page, url: str, upload_from: Path | None, step: float) -> None:
@@ -189,12 +190,8 @@ def measure(page: Page, url: str, upload_from: Path | None, step: float) -> None
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         empty = Path(scratch)
-        # In a folder of its own, with Streamlit's defaults except that it too stays on this machine.
-        script = shutil.copy(Path(__file__).with_name("yardstick.py"), empty)
-        private = ("--server.address", "localhost", "--browser.gatherUsageStats", "false")
-        plain = {"command": (sys.executable, "-m", "streamlit", "run", script, *private), "cwd": empty}
-        start = cold_start(browser, empty, **plain)
-        with serving(empty, **plain) as server:
+        start = cold_start(browser, yardstick)
+        with yardstick() as server:
             visit(page := visitor(browser), server.url)
             step = median(slide(page, 12, "h3"))
             print(f"Yardstick: {step:.2f} s a key press, {start:.2f} s cold, {megabytes(server.pid):.0f} MB")
@@ -204,15 +201,11 @@ def main() -> None:
         for name, data, upload_from in cases:
             print(name)
             if not upload_from:
-                report("Cold start to the first result", cold_start(browser, data), start)
+                report("Cold start to the first result", cold_start(browser, partial(serving, data)), start)
             with serving(data) as server:
                 measure(page := visitor(browser), server.url, upload_from, step)
                 print(f"  Server memory {megabytes(server.pid):.0f} MB")
                 page.context.close()
-
-
-def megabytes(pid: int) -> float:
-    return psutil.Process(pid).memory_info().rss / 1e6
 
 
 if __name__ == "__main__":
