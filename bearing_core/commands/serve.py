@@ -1,5 +1,6 @@
 """`bearing-lab`: serve the dashboard."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ import bearing_core.plots.scores  # noqa: F401 (every slow library, before visit
 from bearing_core.commands.file_options import remarks_on
 from bearing_core.data.loading import FOLDER_VARIABLE, PATTERN_VARIABLE, load_dataset
 from bearing_core.evaluation.lessons.reading import LESSONS_VARIABLE, check_folder
+from bearing_core.evaluation.workers import WORKERS
 
 
 def app_path() -> Path:
@@ -33,5 +35,7 @@ def serve(
         # Read now, so that the host hears of a bad folder, and not the visitors.
         print(*remarks_on(load_dataset(Path(folder), pattern=pattern).comparable()), sep="\n", file=sys.stderr)
     threadpool_limits(1)  # our matrices are small: several BLAS threads per visitor would only fight over the cores
+    WORKERS.enabled = True
+    gc.freeze()  # or every full collection would walk through the libraries, while all visitors wait
     sys.argv = ["bearing-lab", "run", str(app_path()), *streamlit_options]
     return main(prog_name="bearing-lab")

@@ -192,7 +192,7 @@ class Experiment:
         return Trial(method, self.split, references, queries, self.seed, self.dataset.rate)
 
     def outcome_key(self, method: Method, shots: int, number: int) -> Hashable:
-        setting = (self.dataset.key, self.test, self._noise_key(True), self.seed, self.ways, self.use_speed)
+        setting = (self.dataset.key, self.test, self.noise_key(), self.seed, self.ways, self.use_speed)
         return ("outcome", *setting, method.key, shots, number)
 
     def knows(self, method: Method, shots: int, number: int) -> bool:
@@ -207,9 +207,10 @@ class Experiment:
 
     def _measure_key(self, method: Method, disturbed: bool) -> Hashable:
         """Feature sets that differ only in their fitted steps share it."""
-        return (method.feature_set.stateless_key, self.use_speed, self._noise_key(disturbed))
+        return (method.feature_set.stateless_key, self.use_speed, self.noise_key(disturbed))
 
-    def _noise_key(self, disturbed: bool) -> Hashable:
+    def noise_key(self, disturbed: bool = True) -> Hashable:
+        """Without a disturbance, what is measured is the same under every seed."""
         return (self.disturbance, self.seed) if disturbed and self.disturbance else None
 
     def _measure(self, method: Method, source: Source, disturbed: bool) -> Floats:

@@ -42,5 +42,5 @@ def zero_shots(experiment: Experiment) -> ZeroShots | None:
         accuracy = 100 * float(np.mean([right[truth == part].mean() for part in np.unique(truth)]))
         return ZeroShots(accuracy, int(right.sum()), named.count(None), int((~right).sum()) - named.count(None))
 
-    key = ("zero shots", experiment.dataset.key, experiment.disturbance, experiment.seed)
+    key = ("zero shots", experiment.dataset.key, experiment.noise_key())
     return experiment.dataset.memo.get(key, score)

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from bearing_core.arrays import Floats
-from bearing_core.evaluation.scores import Comparison
+from bearing_core.evaluation.scores import RANGE, Comparison
 from bearing_core.models import LOUDNESS, Method
 from bearing_core.plots.style import ACCENT, BAD, CONTRAST, GOOD, NEUTRAL, PALETTE, band, faded, figure, line, plain
 
@@ -58,13 +58,14 @@ def _curve(shots: ArrayLike, accuracy: ArrayLike, name: str, colour: str, **trac
 
 def curves_figure(comparison: Comparison, most_shots: int, *, zero_shots: float | None = None) -> go.Figure:
     """Accuracy against shots, each method in the band that holds nine draws in ten."""
-    bands, curves, table = [], [], comparison.table
+    bands, curves = [], []
     for method, colour in method_colours(comparison.methods).items():
-        rows = table[(table["method"] == method.name) & (table["draws"] > 0)]
-        shots, title = rows["shots"], plain(method.title)
-        bands.append(band(shots, _root_scale(rows["low"]), _root_scale(rows["high"]), colour, legendgroup=title))
+        shots, title = [count for other, count in comparison.outcomes if other == method], plain(method.title)
+        draws = [comparison.accuracies(method, count) for count in shots]
+        low, high = _root_scale([np.percentile(each, RANGE) for each in draws]).T
+        bands.append(band(shots, low, high, colour, legendgroup=title))
         dots = {"mode": "lines+markers", "marker": {"size": 5}}
-        curves.append(_curve(shots, rows["accuracy"], title, colour, legendgroup=title, **dots))
+        curves.append(_curve(shots, [each.mean() for each in draws], title, colour, legendgroup=title, **dots))
     first = 1 if zero_shots is None else 0
     chance = [comparison.experiment.chance] * 2
     curves.append(_curve([first, most_shots], chance, "Chance", NEUTRAL, width=1.2, dash="dot"))

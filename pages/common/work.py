@@ -1,24 +1,32 @@
-"""Long work on a shared server: results fill in, visitors take turns, and a moved control drops what is stale."""
+"""Long work on a shared server: first results come first, visitors take turns, and a moved control drops stale work."""
 
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Sequence, Sized
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import partial
+from typing import Protocol
 
 import streamlit as st
 
 from bearing_core.errors import InputError
-from bearing_core.evaluation.experiment import Experiment, Outcome
+from bearing_core.evaluation.batches import DrawQueue
+from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.scores import Cell, Comparison
+from bearing_core.evaluation.workers import WORKERS
 from bearing_core.models import Method
 from pages.common.text import as_typed
 
-# One visitor's draws run at a time, so that however many are waiting, a page that only draws itself finds the
-# processor nearly free.
-_TURN = threading.Lock()
 TURN_SECONDS = 0.03
 FIRST_FRAME_SECONDS, FRAME_SECONDS = 0.1, 1.0
+WAIT_SECONDS = 0.25  # at most, before a run looks whether it has gone stale
 BUDGET_SECONDS = 60.0
+BUSY = "The server is busy, so everyone's first results come first, and averages wait their turn."
+
+# All visitors' batches stand in one line. One more than there are workers is under way, so that none of them idles.
+_AT_ONCE = WORKERS.count + 1
+_LINE = ThreadPoolExecutor(_AT_ONCE, "batches")
+_FILLING: set[object] = set()  # a token for each run that is filling in
 
 Job = tuple[Experiment, Sequence[Cell]]
 
@@ -26,83 +34,47 @@ Job = tuple[Experiment, Sequence[Cell]]
 class Work(Protocol):
     """Tasks that are done a moment at a time."""
 
-    waiting: list[Any]
     spent: float  # seconds of processor time
+
+    @property
+    def waiting(self) -> Sized: ...
 
     def advance(self) -> None: ...
 
 
-class _Queue:
-    """One method's draws in one experiment, in the order that gives a whole curve soonest."""
-
-    def __init__(self, experiment: Experiment, cells: list[Cell], draws: int, into: dict[Cell, list[Outcome]]) -> None:
-        self.experiment, self.into, self.spent = experiment, into, 0.0
-        self.failures: dict[Cell, InputError] = {}
-        self.waiting = [(cell, number) for number in reversed(range(draws)) for cell in reversed(cells)]
-        while self.waiting and experiment.knows(*self.waiting[-1][0], self.waiting[-1][1]):
-            self.advance()
-
-    def advance(self) -> None:
-        cell, number = self.waiting.pop()
-        started = time.thread_time()
-        try:
-            self.into[cell].append(self.experiment.outcome(*cell, number))
-        except InputError as error:
-            self.failures[cell], self.into[cell] = error, []
-            self.waiting = [task for task in self.waiting if task[0] != cell]
-        self.spent += time.thread_time() - started
+def is_busy() -> bool:
+    return len(_FILLING) > _AT_ONCE
 
 
 def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[Comparison] | None:
     """Calls `show` with a comparison per job, again and again as they grow. Gives them back once they are whole."""
     if not jobs:
         return []
-    outcomes: list[dict[Cell, list[Outcome]]] = [{cell: [] for cell in cells} for _, cells in jobs]
-    queues = [
-        _Queue(experiment, [cell for cell in cells if cell[0] == method], draws, into)
-        for (experiment, cells), into in zip(jobs, outcomes, strict=True)
-        for method in dict.fromkeys(method for method, _ in cells)
+    by_job = [
+        [
+            DrawQueue(experiment, method, [shots for other, shots in cells if other == method], draws)
+            for method in dict.fromkeys(method for method, _ in cells)
+        ]
+        for experiment, cells in jobs
     ]
+    queues = [queue for own in by_job for queue in own]
     comparisons: list[Comparison] = []
 
     def draw(_: bool) -> None:
-        comparisons[:] = [
-            Comparison(
-                experiment,
-                {cell: list(done) for cell, done in into.items() if done},
-                {cell: error for q in queues if q.into is into for cell, error in q.failures.items()},
-            )
-            for (experiment, _), into in zip(jobs, outcomes, strict=True)
-        ]
+        comparisons[:] = map(_so_far, jobs, by_job)
         if any(comparison.outcomes for comparison in comparisons):
             show(*comparisons)
-        for message in dict.fromkeys(str(error) for queue in queues for error in queue.failures.values()):
+        for message in dict.fromkeys(str(error) for each in comparisons for error in each.failures.values()):
             st.warning(as_typed(message), icon=":material/warning:")
 
-    whole = work_through(queues, draw, "draws", total=draws * sum(map(len, outcomes)))
+    # The first draws are made without waiting, so that nobody looks at an empty page while others fill theirs.
+    if not is_busy():
+        _take_turn(queues)
+    elif not any(queue.so_far() for queue in queues):
+        _take_turn(queues, 0)
+    with _in_line(queues) as step:
+        whole = _show_frames(queues, step, draw, "draws", draws * sum(len(set(cells)) for _, cells in jobs))
     return comparisons if whole and any(comparison.outcomes for comparison in comparisons) else None
-
-
-def work_through(queues: Sequence[Work], draw: Callable[[bool], None], unit: str, *, total: int = 0) -> bool:
-    """Calls `draw` again and again, saying whether the work is whole. Gives False if it had to pause."""
-    # A container that is drawn twice keeps what the first drawing had beyond the second, so the last has its own place.
-    final, draft, status = st.empty(), st.empty(), st.empty()
-    total = total or sum(len(queue.waiting) for queue in queues)
-    for _ in _frames(queues):
-        left = sum(len(queue.waiting) for queue in queues)
-        with (draft if left else final).container():
-            draw(not left)
-        if not left:
-            draft.empty()
-            status.empty()
-            return True
-        status.progress(1 - left / total, f"Filling in: {total - left:,} of {total:,} {unit}")
-    with status.container(horizontal=True, vertical_alignment="center"):
-        st.info(
-            f"That is a long job, so it has paused at {total - left:,} of {total:,} {unit} to leave room for others."
-        )
-        st.button("Carry on", key="carry-on")
-    return False
 
 
 def fill_in_one(
@@ -116,28 +88,97 @@ def fill_in_one(
     return whole[0] if whole else None
 
 
-def _take_turn(queues: Sequence[Work]) -> None:
-    """A moment's work, on the method that has had the least so far."""
-    ends = time.monotonic() + TURN_SECONDS
-    while busy := [queue for queue in queues if queue.waiting]:
-        min(busy, key=lambda queue: queue.spent).advance()
-        if time.monotonic() > ends:
-            break
+def work_through(queues: Sequence[Work], draw: Callable[[bool], None], unit: str) -> bool:
+    """Work in the page's own thread. Calls `draw` again and again, saying whether it is whole; False if it paused."""
 
-
-def _frames(queues: Sequence[Work]) -> Iterator[None]:
-    """Works, and yields whenever the page should be drawn again."""
-    next_frame = time.monotonic() + FIRST_FRAME_SECONDS
-    _take_turn(queues)  # the first without waiting, so that nobody looks at an empty page while others fill theirs
-    while any(queue.waiting for queue in queues) and sum(queue.spent for queue in queues) <= BUDGET_SECONDS:
-        if time.monotonic() > next_frame:
-            yield
-            next_frame = time.monotonic() + FRAME_SECONDS
-        st.session_state.get("settings")  # Streamlit ends a run that has gone stale when it touches the session
-        if _TURN.acquire(timeout=FRAME_SECONDS / 4):
+    def step(patience: float) -> None:
+        if WORKERS.turn.acquire(timeout=patience):
             try:
                 _take_turn(queues)
             finally:
-                _TURN.release()
+                WORKERS.turn.release()
             time.sleep(0.001)  # or this thread would take the lock again before any other woke
-    yield
+
+    total = _left(queues)
+    _take_turn(queues)
+    return _show_frames(queues, step, draw, unit, total)
+
+
+def _so_far(job: Job, queues: Sequence[DrawQueue]) -> Comparison:
+    (experiment, cells), found = job, {cell: each for queue in queues for cell, each in queue.so_far().items()}
+    return Comparison(
+        experiment,
+        {cell: done for cell in cells if isinstance(done := found.get(cell), list)},
+        {cell: error for cell in cells if isinstance(error := found.get(cell), InputError)},
+    )
+
+
+def _left(queues: Sequence[Work]) -> int:
+    return sum(len(queue.waiting) for queue in queues)
+
+
+def _take_turn(queues: Sequence[Work], seconds: float = TURN_SECONDS) -> None:
+    """A moment's work, on the method that has had the least so far."""
+    ends = time.monotonic() + seconds
+    while busy := [queue for queue in queues if queue.waiting]:
+        min(busy, key=lambda queue: queue.spent).advance()
+        if time.monotonic() >= ends:
+            break
+
+
+def _next_batch(queues: Sequence[DrawQueue]) -> bool:
+    return any(queue.advance_batch() for queue in sorted(queues, key=lambda queue: queue.spent))
+
+
+@contextmanager
+def _in_line(queues: Sequence[DrawQueue]) -> Iterator[Callable[[float], None]]:
+    """Gives a step that keeps this run's share of the places in the line taken, and waits for one to be served."""
+    places: set[Future[bool]] = set()
+
+    def step(patience: float) -> None:
+        while len(places) < max(1, _AT_ONCE // len(_FILLING)):
+            places.add(_LINE.submit(partial(_next_batch, queues)))
+        served = wait(places, patience, FIRST_COMPLETED).done
+        places.difference_update(served)
+        if False in [place.result() for place in served]:
+            time.sleep(TURN_SECONDS)  # the last draws are under way already
+
+    try:
+        yield step
+    finally:
+        for place in places:
+            place.cancel()
+
+
+def _show_frames(
+    queues: Sequence[Work], step: Callable[[float], None], draw: Callable[[bool], None], unit: str, total: int
+) -> bool:
+    # A container that is drawn twice keeps what the first drawing had beyond the second, so the last has its own place.
+    final, draft, status = st.empty(), st.empty(), st.empty()
+    next_frame, drawn_at = time.monotonic() + (0 if is_busy() else FIRST_FRAME_SECONDS), None
+    _FILLING.add(token := object())
+    try:
+        while left := _left(queues):
+            paused = sum(queue.spent for queue in queues) > BUDGET_SECONDS
+            if paused or (left != drawn_at and time.monotonic() >= next_frame):
+                with draft.container():
+                    draw(False)
+                if paused:
+                    with status.container(horizontal=True, vertical_alignment="center"):
+                        done = f"{total - left:,} of {total:,} {unit}"
+                        st.info(f"That is a long job, so it has paused at {done} to leave room for others.")
+                        st.button("Carry on", key="carry-on")
+                    return False
+                words = f"Filling in: {total - left:,} of {total:,} {unit}"
+                status.progress(1 - left / total, f"{words}. {BUSY}" if is_busy() else words)
+                # However many runs are filling in, together they draw only a few frames a second.
+                next_frame, drawn_at = time.monotonic() + FRAME_SECONDS * max(1, len(_FILLING) / _AT_ONCE), left
+            st.session_state.get("settings")  # Streamlit ends a run that has gone stale when it touches the session
+            step(WAIT_SECONDS if drawn_at else FIRST_FRAME_SECONDS)
+    finally:
+        _FILLING.remove(token)
+    with final.container():
+        draw(True)
+    draft.empty()
+    status.empty()
+    return True

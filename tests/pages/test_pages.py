@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.io import wavfile
+from streamlit.delta_generator import DeltaGenerator
 
 from bearing_core.data.loading import FOLDER_VARIABLE
 from bearing_core.data.public.simulation import SimulatedRun, simulate
@@ -128,6 +129,17 @@ def test_the_slider_stops_where_a_class_is_short():
 
 def test_the_swarm_says_when_it_had_nothing_to_tune_on():
     assert "nothing to tune on" in opened("compare", **QUICK, shots=1, show="Swarm").info[0].value
+
+
+@pytest.mark.parametrize("draw", [2, 40])
+def test_a_busy_server_says_why_averages_wait_and_ends_with_the_same_tables(monkeypatch, draw):
+    address, words = QUICK | {"seed": 4712 + draw, "draws": 4, "draw": draw}, []
+    with monkeypatch.context() as busy:
+        busy.setattr(work, "_FILLING", set(range(9)))
+        busy.setattr(DeltaGenerator, "progress", lambda _, share, text: words.append(text))
+        crowded = opened("compare", **address)
+    assert work.BUSY in words[0] and not work._FILLING
+    assert text_of(crowded) == text_of(opened("compare", **address))
 
 
 def test_a_long_job_pauses_and_can_be_carried_on(monkeypatch):

@@ -20,7 +20,7 @@ from pages.common.output import Span
 from pages.common.pickers import kept, runnable
 from pages.common.takeaway import take_away
 from pages.common.text import as_typed
-from pages.common.work import fill_in_one
+from pages.common.work import fill_in_one, is_busy
 
 PATIENCE_SECONDS = 0.08
 
@@ -54,25 +54,45 @@ def accuracy(contest: Contest) -> None:
     st.subheader(f"Draw {number}, class by class, with {counted(contest.shots, 'shot')}", anchor=False)
     place = st.empty()
     this_draw: dict[Method, Outcome] = {}
-    drawn_at = time.monotonic()
-    for method in contest.methods:
-        with suppress(InputError):  # the summary gives its message
-            this_draw[method] = lab.experiment.outcome(method, contest.shots, number - 1)
-        if this_draw and (method == contest.methods[-1] or time.monotonic() - drawn_at > PATIENCE_SECONDS):
-            table = per_class(lab.experiment.split.classes, {_short(each): this_draw[each] for each in this_draw})
-            with place:
-                lab.show.table(table, caption="The last row's accuracy is the mean over classes.")
-            drawn_at = time.monotonic()
-    if this_draw:
-        lab.show.csv(table.assign(draw=number), "per-class")
+    shown, drawn_at = 0, time.monotonic()
+
+    def by_class() -> pd.DataFrame:
+        outcomes = {_short(method): this_draw[method] for method in contest.methods if method in this_draw}
+        return per_class(lab.experiment.split.classes, outcomes)
+
+    def score_this_draw(*, all_methods: bool) -> None:
+        """On a busy server, one method answers at once and the others as their draws come in."""
+        nonlocal shown, drawn_at
+        for method in contest.methods:
+            if all_methods or not this_draw or lab.experiment.knows(method, contest.shots, number - 1):
+                with suppress(InputError):  # the summary gives its message
+                    this_draw[method] = lab.experiment.outcome(method, contest.shots, number - 1)
+            overdue = all_methods and time.monotonic() - drawn_at > PATIENCE_SECONDS
+            if len(this_draw) > shown and (overdue or method == contest.methods[-1]):
+                with place:
+                    lab.show.table(by_class(), caption="The last row's accuracy is the mean over classes.")
+                shown, drawn_at = len(this_draw), time.monotonic()
+
+    def show(so_far: Comparison) -> None:
+        score_this_draw(all_methods=_is_whole(contest, so_far))
+        _summary(contest, so_far, this_draw)
+
+    score_this_draw(all_methods=not is_busy())
     with summary:
-        whole = contest.fill_in(lambda comparison: _summary(contest, comparison, this_draw))
+        whole = contest.fill_in(show)
+    if this_draw:
+        lab.show.csv(by_class().assign(draw=number), "per-class")
     take_away(lab, whole, "comparison")
+
+
+def _is_whole(contest: Contest, comparison: Comparison) -> bool:
+    wanted = contest.lab.settings.draws * (len(contest.methods) - len(comparison.failures))
+    return sum(map(len, comparison.outcomes.values())) == wanted
 
 
 def _summary(contest: Contest, comparison: Comparison, this_draw: dict[Method, Outcome]) -> None:
     table, settings = comparison.table, contest.lab.settings
-    whole = table["draws"].sum() == settings.draws * (len(contest.methods) - len(comparison.failures))
+    whole = _is_whole(contest, comparison)
     st.markdown("Each row is a method's accuracy: the share of test windows that it names rightly, over many draws.")
     scores = dict(zip(comparison.methods, table.itertuples(), strict=False))
     rows = []

@@ -19,6 +19,7 @@ from pages.common.takeaway import take_away
 from pages.common.text import as_typed
 from pages.common.work import fill_in, fill_in_one
 
+CURVE_SHOTS = (1, 2, 3, 5, 10)  # and the most; a curve is nearly straight between the later ones
 CHARTED_SHOTS = (1, 2, 3, 4, 5, 7, 10, 15)
 
 
@@ -31,7 +32,8 @@ def _all_shots(lab: Lab) -> range:
 
 
 def curves(lab: Lab) -> None:
-    methods, shots = _methods(lab), _all_shots(lab)
+    methods, every = _methods(lab), _all_shots(lab)
+    shots = [count for count in every if count in (*CURVE_SHOTS, every[-1])]
     lab.show.note(methods, shots)
     with st.spinner("Reading the envelopes"):
         zero = zero_shots(lab.experiment)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from sklearn.metrics import recall_score
 
 from bearing_core.errors import InputError
 from bearing_core.plots.knowledge import drawn_figure
@@ -19,7 +18,7 @@ from pages.views.knowledge_base.drawn import Drawn
 
 def shots_view(drawn: Drawn) -> None:
     lab, draw, truth = drawn.lab, drawn.draw, drawn.names[drawn.draw.queries]
-    accuracy = 100 * recall_score(truth, drawn.predicted, labels=np.unique(truth), average="macro")
+    accuracy = 100 * np.mean([np.mean(drawn.predicted[truth == name] == name) for name in np.unique(truth)])
     edits = f" with {counted(len(drawn.edits), 'change')} by hand" if drawn.edits else ""
     st.markdown(
         f"In draw {lab.settings.draw}{edits}, {as_typed(drawn.method.title)} scores **{accuracy:.1f} %** and misses "
