@@ -59,38 +59,45 @@ def indicator_cells(found: Indicators | None) -> dict[str, str | None]:
 
 
 @dataclass(frozen=True, eq=False)
-class PowerSpectrum:
-    """Welch's estimate before its rows are averaged. Each row sums to the mean square of its segment, over `peak`²."""
+class Segments:
+    """Stretches of one recording, each less its mean and over the recording's `peak`."""
 
-    rows: Singles  # the segments, less their mean and over `peak`
-    power: Singles
-    step: float  # Hz
+    rows: Singles
+    rate: float
     peak: float
 
+    @property
+    def step(self) -> float:
+        """Between the lines of a row's spectrum, in Hz."""
+        return self.rate / self.rows.shape[1]
 
-def power_spectrum(rows: Singles, *, rate: float, peak: float) -> PowerSpectrum:
-    """Of rows that are free of their mean."""
-    lines = fft.rfft(rows * _weights(rows.shape[1]), overwrite_x=True)
-    return PowerSpectrum(rows, lines.real**2 + lines.imag**2, rate / rows.shape[1], peak)
+    def power(self, pieces: int = 1) -> Singles:
+        """Each row's power spectrum, which sums to its mean square. Averaging over `pieces` is coarser and faster."""
+        length = fft.prev_fast_len(self.rows.shape[1] // pieces, real=True)
+        cut = self.rows[:, : pieces * length].reshape(len(self.rows), pieces, length)
+        lines = fft.rfft(cut * _weights(length, pieces), overwrite_x=True)
+        return (lines.real**2 + lines.imag**2).sum(axis=1)
 
 
 @lru_cache(maxsize=4)
-def _weights(length: int) -> Singles:
+def _weights(length: int, pieces: int) -> Singles:
     weights = taper(length, TAPERED)
-    return weights * np.float32((2 / length / float(weights @ weights)) ** 0.5)
+    return weights * np.float32((2 / length / pieces / float(weights @ weights)) ** 0.5)
 
 
 def unit_peak(samples: NDArray[np.floating]) -> tuple[Singles, float]:
     """The samples less their mean and with a peak of 1, in single precision; and the peak that they had."""
-    mean = samples.mean(dtype=np.float64)
+    mean = samples.sum(dtype=np.float64) / samples.size
     high, low = samples.max(), samples.min()
     if high == low:
         return np.zeros(samples.shape, np.float32), 0.0
     peak = float(max(high - mean, mean - low))
-    return np.multiply(samples - mean, 1 / peak, out=np.empty(samples.shape, np.float32), casting="same_kind"), peak
+    centred = samples - mean
+    centred *= 1 / peak
+    return centred.astype(np.float32), peak
 
 
-def measure_level(recording: Recording) -> tuple[Indicators, PowerSpectrum]:
+def measure_level(recording: Recording) -> tuple[Indicators, Segments]:
     signal, peak = unit_peak(recording.samples)
     length = max(1, round(SEGMENT_SECONDS * recording.rate))
     if len(signal) < 2 * length:
@@ -100,12 +107,12 @@ def measure_level(recording: Recording) -> tuple[Indicators, PowerSpectrum]:
         count = min(round(len(signal) / length / (1 - TAPERED)), MOST_SEGMENTS)
         rows = sliding_window_view(signal, length)[np.linspace(0, len(signal) - length, count).astype(np.intp)]
         rows -= rows.mean(axis=1, keepdims=True)
-    spectrum, unit = power_spectrum(rows, rate=recording.rate, peak=peak), normalise_unit(recording.unit)
+    segments, unit = Segments(rows, recording.rate, peak), normalise_unit(recording.unit)
     squares = signal * signal
     mean_square = float(squares.sum()) / len(signal)
     squares *= squares
     crest, kurtosis = (mean_square**-0.5, float(squares.sum()) / len(signal) / mean_square**2) if peak else (None, None)
-    return Indicators(peak * mean_square**0.5, peak, crest, kurtosis, _velocity_rms(spectrum, unit), unit), spectrum
+    return Indicators(peak * mean_square**0.5, peak, crest, kurtosis, _velocity_rms(segments, unit), unit), segments
 
 
 def indicators(recording: Recording) -> Indicators:
@@ -113,12 +120,12 @@ def indicators(recording: Recording) -> Indicators:
     return measure_level(recording)[0]
 
 
-def _velocity_rms(spectrum: PowerSpectrum, unit: str | None) -> float | None:
+def _velocity_rms(segments: Segments, unit: str | None) -> float | None:
     """Acceleration becomes velocity by dividing each line by 2πf."""
-    low, high = (edge / spectrum.step for edge in VELOCITY_BAND)
-    if (unit not in ACCELERATION and unit not in VELOCITY) or round(low, 1) < 1 or high >= spectrum.power.shape[1]:
+    low, high = (edge / segments.step for edge in VELOCITY_BAND)
+    if (unit not in ACCELERATION and unit not in VELOCITY) or round(low, 1) < 1 or high >= segments.rows.shape[1] // 2:
         return None
     lines = np.arange(round(low), round(high) + 1)
-    power: Floats = spectrum.power[:, lines[0] : lines[-1] + 1].mean(axis=0, dtype=np.float64)
-    gain = ACCELERATION[unit] / (2 * np.pi * spectrum.step * lines) if unit in ACCELERATION else VELOCITY[unit]
-    return 1000 * spectrum.peak * float(np.sum(power * gain**2)) ** 0.5
+    power: Floats = segments.power()[:, lines[0] : lines[-1] + 1].mean(axis=0, dtype=np.float64)
+    gain = ACCELERATION[unit] / (2 * np.pi * segments.step * lines) if unit in ACCELERATION else VELOCITY[unit]
+    return 1000 * segments.peak * float(np.sum(power * gain**2)) ** 0.5

@@ -55,7 +55,7 @@ def is_knowledge_base(source: Path | bytes) -> bool:
     if isinstance(source, Path):
         if not (source.is_file() and os.access(source, os.R_OK)):
             return False
-        with source.open("rb") as file:
+        with source.open("rb", buffering=0) as file:
             source = file.read(64)
     return source.startswith(b"PK") and source.startswith(BASE_DESCRIPTION.encode(), 30)
 

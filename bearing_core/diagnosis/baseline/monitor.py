@@ -15,7 +15,7 @@ from bearing_core.diagnosis.baseline.limits import TUNING, Tuning
 from bearing_core.diagnosis.baseline.profile import EDGES, envelope_lines, profile_of
 from bearing_core.diagnosis.baseline.reference import Member, Query, Reference
 from bearing_core.errors import InputError
-from bearing_core.features.indicators import PowerSpectrum, measure_level, power_spectrum, unit_peak
+from bearing_core.features.indicators import Segments, measure_level, unit_peak
 
 SAME_LOAD = 0.1  # loads that differ by less than this share are one
 MOST_ENVELOPES = 30  # of the baseline's recordings, which is enough to know its own lines
@@ -47,20 +47,20 @@ class Baseline:
                 f"{recording.name or 'A recording'} is sampled at {recording.rate:,g} Hz, and the baseline's first "
                 f"recording at {self.rate:,g} Hz: a baseline has one sampling rate."
             )
-        _, spectrum = measure_level(self._in_unit(recording))
-        if not spectrum.peak:
+        _, segments = measure_level(self._in_unit(recording))
+        if not segments.peak:
             raise InputError(f"{recording.name or 'A recording'} never changes, so it cannot be part of a baseline.")
-        self._join(spectrum, len(recording.samples), recording.rpm, recording.load)
+        self._join(segments, len(recording.samples), recording.rpm, recording.load)
 
     def add_windows(self, windows: Floats, rpm: float | None, load: float | None) -> None:
         """One recording of which only some windows are left, each less its mean."""
         rows, peak = unit_peak(windows)
-        self._join(power_spectrum(rows, rate=self.rate, peak=peak), rows.size, rpm, load)
+        self._join(Segments(rows, self.rate, peak), rows.size, rpm, load)
 
-    def _join(self, spectrum: PowerSpectrum, samples: int, rpm: float | None, load: float | None) -> None:
+    def _join(self, segments: Segments, samples: int, rpm: float | None, load: float | None) -> None:
         alike = sum(bool(member.lines) and _is_near(member, rpm, load) for member in self._members)
-        lines = envelope_lines(spectrum) if alike < MOST_ENVELOPES else None
-        self._members.append(Member(profile_of(spectrum, samples=samples), lines, rpm, load))
+        lines = envelope_lines(segments) if alike < MOST_ENVELOPES else None
+        self._members.append(Member(profile_of(segments, samples=samples), lines, rpm, load))
         self._references, self._conditions = {}, {}
 
     def _in_unit(self, recording: Recording) -> Recording:
@@ -94,7 +94,7 @@ class Baseline:
         recording, share = self._in_unit(recording), self._trusted_share(recording)
         if not len(recording.samples):
             raise InputError(f"{recording.name or 'The recording'} has no samples.")
-        indicators, spectrum = measure_level(recording)
+        indicators, segments = measure_level(recording)
         if not np.isfinite(indicators.peak):
             raise InputError(f"{recording.name or 'The recording'} holds a missing or infinite value (NaN or inf).")
         if not indicators.peak:
@@ -109,8 +109,8 @@ class Baseline:
             )
         if share < 1:
             recording = recording.at_rate(self.rate)
-            _, spectrum = measure_level(recording)
-        query = Query(indicators, spectrum, profile_of(spectrum, samples=len(recording.samples)), bands, recording.rpm)
+            _, segments = measure_level(recording)
+        query = Query(indicators, segments, profile_of(segments, samples=len(recording.samples)), bands, recording.rpm)
         reference = references[0] if len(references) == 1 else min(references, key=lambda each: each.distance(query))
         found = reference.judge(query)
         if found.state == CHANGED and not reference.covers(recording.rpm):

@@ -9,7 +9,7 @@ from scipy import special
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.features.envelope import QUARTERS, envelope_spectra, noise_floor, whiten
-from bearing_core.features.indicators import PowerSpectrum
+from bearing_core.features.indicators import Segments
 from bearing_core.features.spectrum import USUAL_BANDS, Singles
 
 BANDS = 32
@@ -18,6 +18,7 @@ SPEED_WANDER = 0.01  # lines move this much at one speed setting, and may cross 
 DEEPEST = 1e-9  # of the whole power; below it lie only rounding errors
 # In dB², of the level of a band of noise, times its number of lines. The taper makes 1.4 lines worth one.
 LEVEL_VARIANCE = 1.4 * (10 / np.log(10)) ** 2
+PIECES, SHORTEST_PIECE = 4, 2048  # four short transforms take a third of the time of one long one
 HIGHEST_LINE = 1000.0  # Hz
 FEWEST_CYCLES = 4  # per segment; a slower line is only a drift
 MOST_SEGMENTS = 4
@@ -35,15 +36,17 @@ class Profile:
     spectrum: Singles  # dB in finer bands, to look at
 
 
-def profile_of(spectrum: PowerSpectrum, *, samples: int) -> Profile:
-    """`samples` is the length of what was cut into the spectrum's segments, which may overlap."""
-    count, length = spectrum.rows.shape
-    starts, lower, upper, variance = _layout(length)
+def profile_of(segments: Segments, *, samples: int) -> Profile:
+    """`samples` is the length of what was cut into the segments, which may overlap."""
+    count, length = segments.rows.shape
+    pieces = PIECES if length >= PIECES * SHORTEST_PIECE else 1
+    lines = segments.power(pieces)
+    starts, lower, upper, variance = _layout(lines.shape[1] - 1, pieces)
     sums = np.zeros((count, len(starts) + 1))
-    np.cumsum(np.add.reduceat(spectrum.power, starts, axis=1), axis=1, dtype=np.float64, out=sums[:, 1:])
+    np.cumsum(np.add.reduceat(lines, starts, axis=1), axis=1, dtype=np.float64, out=sums[:, 1:])
     total = float(sums[:, -1].sum()) / count
     power = sums[:, upper] - sums[:, lower] + (DEEPEST * total + 1e-300)
-    levels = 10 * np.log10(power.sum(axis=0)) + (20 * math.log10(spectrum.peak or 1) - 10 * math.log10(count))
+    levels = 10 * np.log10(power.sum(axis=0)) + (20 * math.log10(segments.peak or 1) - 10 * math.log10(count))
     wander = np.zeros(BANDS)
     if count > 1:
         wander = np.maximum(np.var(10 * np.log10(power[:, BANDS : 2 * BANDS]), axis=0, ddof=1) - variance, 0)
@@ -51,24 +54,23 @@ def profile_of(spectrum: PowerSpectrum, *, samples: int) -> Profile:
         levels[: 3 * BANDS].reshape(3, BANDS),
         variance * (length / min(samples, count * length)),
         wander,
-        spectrum.peak * total**0.5,
+        segments.peak * total**0.5,
         levels[3 * BANDS :].astype(np.float32),
     )
 
 
 @lru_cache(maxsize=4)
-def _layout(length: int) -> tuple[Ints, Ints, Ints, Floats]:
+def _layout(last: int, pieces: int) -> tuple[Ints, Ints, Ints, Floats]:
     """The lines at which any band starts or ends; for each band its two places among those; and each band's variance.
 
     The bands come at three stretches of the frequency axis, and then the finer ones.
     """
-    last = length // 2
     edges = np.outer([1 - SPEED_WANDER, 1, 1 + SPEED_WANDER], EDGES * last).round().astype(np.intp)
     edges = np.minimum(np.maximum(edges, np.arange(len(EDGES)) + 1), last)
     fine = np.arange(USUAL_BANDS + 1) * last // USUAL_BANDS
     lower, upper = np.append(edges[:, :-1], fine[:-1]), np.append(edges[:, 1:], fine[1:])
     starts = np.union1d(lower, upper)
-    variance = LEVEL_VARIANCE / np.maximum(np.diff(edges[1]), 1)
+    variance = LEVEL_VARIANCE / pieces / np.maximum(np.diff(edges[1]), 1)
     return starts, np.searchsorted(starts, lower), np.searchsorted(starts, upper), variance
 
 
@@ -88,8 +90,8 @@ class EnvelopeLines:
         )
 
 
-def envelope_lines(spectrum: PowerSpectrum) -> EnvelopeLines:
-    rows = spectrum.rows[:: -(-len(spectrum.rows) // MOST_SEGMENTS)]
-    bins = max(2, min(round(HIGHEST_LINE / spectrum.step), rows.shape[1] // 2 // len(QUARTERS)))
+def envelope_lines(segments: Segments) -> EnvelopeLines:
+    rows = segments.rows[:: -(-len(segments.rows) // MOST_SEGMENTS)]
+    bins = max(2, min(round(HIGHEST_LINE / segments.step), rows.shape[1] // 2 // len(QUARTERS)))
     depths = np.sqrt(np.mean(envelope_spectra(whiten(rows), bins=bins) ** 2, axis=0))
-    return EnvelopeLines(np.arange(bins) * spectrum.step, depths, len(rows))
+    return EnvelopeLines(np.arange(bins) * segments.step, depths, len(rows))

@@ -22,7 +22,7 @@ from bearing_core.diagnosis.baseline.limits import ALARM_DISTANCE, Limits, Tunin
 from bearing_core.diagnosis.baseline.profile import EDGES, SPEED_WANDER, EnvelopeLines, Profile, envelope_lines
 from bearing_core.diagnosis.locate.tuning import TUNING as ENVELOPE
 from bearing_core.features.envelope import QUARTERS
-from bearing_core.features.indicators import Indicators, PowerSpectrum
+from bearing_core.features.indicators import Indicators, Segments
 
 STOPPED = 10 ** (-10 / 20)  # of the baseline's RMS
 LINE_WANDER = 0.03  # of an envelope line's frequency, with speed and slip
@@ -43,7 +43,7 @@ class Query:
     """A recording as measured at the baseline's rate."""
 
     indicators: Indicators
-    spectrum: PowerSpectrum
+    segments: Segments
     profile: Profile
     bands: int  # how many of the lowest can be compared
     rpm: float | None
@@ -104,7 +104,7 @@ class Reference:
         return replace(found, state=ALARM if alarm else CHANGED, reason=reason, new_line=new_line)
 
     def _new_line(self, query: Query) -> NewLine | None:
-        lines = envelope_lines(query.spectrum)
+        lines = envelope_lines(query.segments)
         new = lines.above_noise(self._tuning.line_chance) & (np.array(QUARTERS)[:, 1:] <= EDGES[query.bands])
         if new.any():
             new &= lines.depths > self._tuning.line_growth * self._ceiling(lines.hertz)
