@@ -95,3 +95,8 @@ def test_a_damaged_file_can_be_downloaded_again(records, damaged, button):
     assert "mill/Sound #5.csv is damaged" in words(app)
     app = finished(app.button(key=button).click().run())
     assert "3 classes" in words(app) and button not in buttons(app)
+
+
+def test_the_real_run_to_failure_is_offered_for_download(no_recordings):
+    app = opened("diagnose", tab="Trend", run="IMS run to failure")
+    assert not problems(app) and any(button.label.startswith("Download them (82 files") for button in app.button)

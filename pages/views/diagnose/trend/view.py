@@ -44,7 +44,8 @@ def trend() -> None:
             st.segmented_control("Recordings", RUNS, default=chosen, required=True, key="run", bind="query-params")
         ]
         baseline = _baseline(None if run else visitor.base)
-        downloads = st.container(horizontal=True, horizontal_alignment="right")
+        st.space("stretch")
+        downloads = st.container(horizontal=True, width="content")
     if run and not is_here(run):
         rig = RUNS_TO_FAILURE[run]
         st.info(f"These recordings are not on this computer yet. {rig.credit}", icon=":material/cloud_off:")
