@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 MOST_WORKERS = 4  # each holds its own copy of the libraries
 NICENESS = 5
+# glibc then reuses the memory of temporary arrays, and does not ask the system for it again in every draw.
+ALLOCATOR = {"MALLOC_TRIM_THRESHOLD_": str(2**26), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
 class Workers:
@@ -51,7 +53,9 @@ class Workers:
         with self._lock:
             if self.enabled and not self._pool:
                 self._lifeline = Pipe(duplex=False)
-                self._pool = ProcessPoolExecutor(self.count, initializer=_prepare, initargs=self._lifeline[:1])
+                self._pool = ProcessPoolExecutor(
+                    self.count, initializer=_prepare, initargs=self._lifeline[:1], env=ALLOCATOR
+                )
                 self._started = self._pool.submit(os.getpid)
             return self._pool if self._pool and self._started.done() else None
 

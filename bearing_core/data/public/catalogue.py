@@ -7,7 +7,7 @@ import csv
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
@@ -20,9 +20,11 @@ from bearing_core.errors import InputError
 
 HEALTHY = "healthy"
 
+_path = lru_cache(maxsize=4096)(Path)  # each run of a page looks for every file, and building a path is slow
+
 
 def data_folder() -> Path:
-    return Path(os.environ.get("BEARING_LAB_DATA") or platformdirs.user_cache_dir("bearing-lab")).expanduser()
+    return _path(os.environ.get("BEARING_LAB_DATA") or platformdirs.user_cache_dir("bearing-lab")).expanduser()
 
 
 class Sensor(NamedTuple):
@@ -103,7 +105,7 @@ class Rig:
 
     @property
     def path(self) -> Path:
-        return data_folder() / (self.folder or self.name)
+        return _path(data_folder(), self.folder or self.name)
 
     def condition(self, load: float | None = None, speed: float | None = None) -> tuple[float | None, float | None]:
         """A load and a speed, with the default for each that is not given."""
@@ -143,7 +145,7 @@ class Record:
 
     @property
     def path(self) -> Path:
-        return self.rig.path / self.file
+        return _path(self.rig.path, self.file)
 
     @property
     def url(self) -> str:
