@@ -55,12 +55,12 @@ def test_compare_runs_episodes_and_says_who_won(no_recordings):
 @pytest.mark.parametrize("page", ["compare", "few-shot"])
 def test_every_saved_file_says_where_it_comes_from(no_recordings, monkeypatch, page):
     files = []
+    # Across rigs has no one data set or sensor, and lists the rigs that are absent too.
+    monkeypatch.setattr("pages.views.compare.across_rigs.across_rigs", lambda: None)
     monkeypatch.setattr(
         st, "download_button", lambda label, make, name, *_, **__: ".csv" in name and files.append(make())
     )
     for app in every_tab(page, **QUICK, seed=7, classifiers="gra", methods="box:gra", window=16384):
-        if app.query_params.get("show") == ["Across rigs"]:
-            continue  # it has no one data set or sensor
         for chart in app.get("plotly_chart"):
             saving = json.loads(chart.proto.config)["toImageButtonOptions"]
             assert saving["format"] == "svg"

@@ -142,6 +142,7 @@ def test_a_download_survives_controls_and_failures(mill, no_recordings, tmp_path
     with serving(no_recordings, command=(*BEARING_LAB, "--plugin", str(plugin)), cwd=ROOT) as cold:
         mill.script = ["404"] * 4
         visit(page, f"{cold.url}datasets?dataset=mill")
+        page.get_by_text("Classes and windows", exact=True).click()
         page.get_by_role("button", name="Download them").click()
         expect(page.get_by_test_id("stCode")).to_have_text(
             [f"{mill.url}day%20one/Sound%20%235.csv", str(no_recordings / "mill")], **PATIENT
@@ -150,7 +151,7 @@ def test_a_download_survives_controls_and_failures(mill, no_recordings, tmp_path
         mill.script.clear()
         mill.open.clear()
         page.get_by_role("button", name="Try again").click()
-        page.get_by_text("Classes and windows", exact=True).click()
+        page.get_by_role("progressbar").wait_for()
         box(page, "Load").click()
         page.get_by_role("option", name="40 kN").click()
         page.wait_for_url(re.compile("load=40"))
