@@ -82,7 +82,7 @@ def text_of(page):
 
 def classes_shown(page):
     heading, *rows = (row.split("\t") for row in page.locator(".table").first.locator("tr").all_inner_texts())
-    return {row[0]: row[heading.index("Class")] for row in rows}
+    return {row[0]: row[heading.index("Answer")] for row in rows}
 
 
 def mat(samples):
@@ -94,7 +94,7 @@ def mat(samples):
 def test_the_example_needs_no_recordings(arrive):
     page = arrive("diagnose")
     click(page, "Try an example")
-    assert all(words in text_of(page) for words in ("Inner 14 mil", "Unlike anything known", "Simulated data"))
+    assert all(words in text_of(page) for words in ("Inner 14 mil", "Outer race", "Simulated data"))
     assert page.locator(".js-plotly-plot").count() == 3
 
 
@@ -147,7 +147,7 @@ def test_one_visitors_upload_is_invisible_to_another_even_under_the_same_name(ar
         click(page, "Diagnose with it")
         assert "pump.wav" not in page.content()
         upload(page, "unknown", {"pump.wav": wav(recording(fault, 3))})
-        assert f"Knowledge base: {label}\n" in text_of(page)
+        assert f"Grades: {label} " in text_of(page)
 
 
 def test_bad_files_and_other_pages_lose_nothing_that_was_entered(arrive):
@@ -195,7 +195,7 @@ def test_names_stay_text_on_every_page(arrive):
     click(page, "Diagnose with it")
     upload(page, "unknown", {f"{label}.wav": wav(recording(fault, 3)) for label, fault in faults.items()})
     assert set(classes_shown(page).items()) == {(f"{label}.wav", label) for label in AWKWARD}
-    assert f"Knowledge base: {AWKWARD[0]}" in text_of(page)
+    assert f"Grades: {AWKWARD[0]} " in text_of(page)
     check()
     for title in ("Datasets", "Features", "Knowledge base", "Compare"):
         click(page, title, "link")
