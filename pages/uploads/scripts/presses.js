@@ -1,6 +1,7 @@
 // A download, or a button pressed in the middle of typing, would act on the page as it was before the last edit.
 // Such a press is held, and repeated once the server has drawn the page with every edit in it.
 const EDIT_DELAY = 250; // ms; a table sends an edit 150 ms after its cell is left
+const SETTLED = 160; // ms
 const BUTTONS = ".stButton button, .stDownloadButton button";
 const state = (window.heldPresses ??= { presses: [] });
 
@@ -30,8 +31,10 @@ function onPress(event) {
   if (event.type === "click" && state.held) event.stopPropagation();
 }
 
-function repeat(name) {
+// The page must stay idle for a moment: a download's handle dies with the run that drew it, and one run may follow another.
+function repeat(name, idle = 0) {
   if (!document.querySelector('[data-test-script-state="notRunning"]')) return setTimeout(repeat, 20, name);
+  if (idle < SETTLED) return setTimeout(repeat, 20, name, idle + 20);
   [...document.querySelectorAll(BUTTONS)].find((button) => button.offsetParent && nameOf(button) === name)?.click();
 }
 
