@@ -164,11 +164,12 @@ async def main(loads: list[int], seconds: float) -> None:
     runs_a_second = await capacity()
     print(f"Capacity: {runs_a_second:.1f} runs a second, at a load average of {psutil.getloadavg()[0]:.1f}")
     with serving(data_folder(), env={"MALLOC_ARENA_MAX": "2"}) as server:
-        for page in PAGES:
+        for page in (*PAGES, ""):
             await alone(server.port, page, draws=3)
         await alone(server.port, "compare")
-        compare, few_shot = [(await alone(server.port, page)).whole for page in ("compare", "few-shot")]
-        print(f"Alone, Compare is whole in {compare:.1f} s, and Few-shot in {few_shot:.1f} s", flush=True)
+        for page in ("", "compare", "few-shot"):
+            run = await alone(server.port, page)
+            print(f"Alone on /{page}: first result in {run.first:.2f} s, whole in {run.whole:.1f} s", flush=True)
         print(f"{'First result':>32}{'Compare whole':>54} Compare afterwards")
         print(
             "  Load Visitors  Runs within 1 s median   95th  worst unanswered errors     within 5 s     first whole  MB"

@@ -25,12 +25,12 @@ def drawn_figure(
     rows, labels = np.zeros(len(sources)), np.array([sources[at].label for at in used])
     rows[used] = np.arange(len(used))
     pitch = np.clip(ROWS_HEIGHT / len(used), 6, 28)
-    dot = min(7, pitch - 2)
+    dot, names = min(7, pitch - 2), np.array([plain(source.name) for source in sources])
 
     def marks(windows: Ints, name: str, **marker: object) -> dict:
         at = split.source_of[windows]
         hover: dict[str, Any] = {
-            "text": [plain(sources[each].name) for each in at],
+            "text": names[at],
             "hovertemplate": "%{text} at %{x:.2f} s<extra></extra>",
             "customdata": windows.tolist(),
         }
