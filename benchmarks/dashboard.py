@@ -1,6 +1,7 @@
-"""The real server in a real browser, against a page that does nothing: `python -m benchmarks.dashboard [--all]`.
+"""The real server in a real browser, against a page that does nothing: `python -m benchmarks.dashboard`.
 
-Times run from the key press or click until the result on the page has changed. With --all, every control is listed.
+Times run from the key press or click until the result on the page has changed. With --all, every control is listed;
+with --cwru, the simulated rig and the large upload are left out.
 """
 
 import re
@@ -198,7 +199,7 @@ def main() -> None:
             page.context.close()
 
         cases = (("Simulated rig", empty, None), ("CWRU", data_folder(), None), ("Large upload", empty, empty))
-        for name, data, upload_from in cases:
+        for name, data, upload_from in cases[1:2] if "--cwru" in sys.argv else cases:
             print(name)
             if not upload_from:
                 report("Cold start to the first result", cold_start(browser, partial(serving, data)), start)
