@@ -27,7 +27,7 @@ def whole(samples, rpm):
 def test_the_plain_spectrum_is_welchs():
     machine = Machine(seconds=3)
     signal = machine.ring(machine.white()) + 0.3 * machine.white()
-    power = welch(signal, nperseg=512, noverlap=341)[1][2:-1]
+    power = welch(signal, nperseg=384, noverlap=256)[1][2:-1]
     gap = measured(signal).plain[0, 1:-1] - 10 * np.log10(power)
     assert np.abs(gap - gap.mean()).max() < 0.3
 
