@@ -114,7 +114,7 @@ def with_envelope(matched: Answer | None, evidence: FaultEvidence, *, impacts_ar
 
 
 def _is_sure_of_part(answer: Answer) -> bool:
-    return answer.part is not None and (answer.probability or 0) >= VERY_LIKELY
+    return answer.part is not None and (answer.probability or 0) >= CLASS_PROBABILITY
 
 
 def _sentence(text: str) -> str:
