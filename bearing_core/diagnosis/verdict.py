@@ -71,7 +71,7 @@ class Verdict:
 
     @property
     def headline(self) -> str:
-        return self.answer.headline + (", changes" if self.timeline else "")
+        return self.answer.headline + (", part of the time" if self.timeline else "")
 
     @property
     def summary(self) -> str:

@@ -70,7 +70,7 @@ def diagnose() -> None:
         st.markdown("**3. Speed and bearing**, to locate a fault")
         with st.container(horizontal=True):
             machine_inputs(KEY, batch)
-        st.caption("Either step 2 or step 3 is enough. With both, each answer checks the other.")
+        st.caption("Step 2 or step 3 is enough. Give the speed if you know it: it helps both.")
     if not (files := visitor.files(batch)):
         return
 
