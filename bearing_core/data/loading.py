@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from inspect import signature
 from pathlib import Path
 from typing import Any
 
 from bearing_core.data.dataset import Dataset
 from bearing_core.data.public.builtin import load_builtin
+from bearing_core.data.public.catalogue import data_folder
 from bearing_core.data.public.rigs import BUILTIN, RUNS_TO_FAILURE, real_rigs
 from bearing_core.errors import InputError
 
@@ -33,7 +35,11 @@ def load_dataset(name: str | os.PathLike[str], **options: Any) -> Dataset:
     known = list(signature(load).parameters)[1:]
     if foreign := [option for option in options if option not in known]:
         raise InputError(f"{str(name)!r} has no option {foreign[0]}; its options are {', '.join(known)}.")
-    return load(name, **options)
+    dataset = load(name, **options)
+    if load is load_builtin and Path(name).is_dir() and Path.cwd() != data_folder().resolve():
+        note = f"This is the built-in data set {name}. For the folder of that name, write ./{name}."
+        return replace(dataset, notes=(*dataset.notes, note))
+    return dataset
 
 
 def default_dataset_name() -> str:

@@ -15,6 +15,7 @@ DAMAGED, NO_DAMAGE, CANNOT_TELL = "Damaged, part unclear", "No sign of damage", 
 # The least probabilities at which a part is named, and a class that also says a size. They state what a wrong answer
 # costs against none, and are not fitted.
 PART_PROBABILITY, CLASS_PROBABILITY = 0.75, 0.9
+LONE_SIZE_PROBABILITY = 0.99  # where no other size of the part shows how much sizes differ
 VERY_LIKELY, LIKELY = 0.97, 0.85
 SILENCE = "A weak fault or a stopped machine would look the same."
 SURENESS = {VERY_LIKELY: "very likely", LIKELY: "likely", 0.0: "more likely than not"}
@@ -54,7 +55,8 @@ def from_probabilities(classes: Sequence[str], faults: Floats, bearings: Floats,
     # Another bearing with the same fault is of the class "inner", but need not be of the class "inner 7 mil".
     says_size = part is not None and (not names_only_its_part(label) or parts.count(part) > 1)
     chance = fault * bearing if says_size else fault
-    if chance >= (CLASS_PROBABILITY if says_size else PART_PROBABILITY) and bearing >= 0.5:
+    for_size = CLASS_PROBABILITY if parts.count(part) > 1 else LONE_SIZE_PROBABILITY
+    if chance >= (for_size if says_size else PART_PROBABILITY) and bearing >= 0.5:
         return naming(classes, label, part, "Its spectrum and its envelope both match that class's shots.", chance)
 
     chances = {kind: float(faults[[each == kind for each in parts]].sum()) for kind in dict.fromkeys(parts)}
@@ -91,7 +93,7 @@ def with_envelope(matched: Answer | None, evidence: FaultEvidence, *, impacts_ar
             return located
         if matched.part == part or (matched.part is None and matched.damaged):
             reason = f"{matched.reason} The envelope points to the {PART_TITLES[part].lower()} by itself."
-            chance = matched.probability and max(matched.probability, 0 if matched.label else LIKELY)
+            chance = matched.probability and max(matched.probability, LIKELY)
             return replace(matched, part=part, damaged=True, reason=reason, probability=chance)
         if matched.part is None:
             return replace(located, headline=matched.headline, label=matched.label, probability=matched.probability)

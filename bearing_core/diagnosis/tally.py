@@ -75,4 +75,6 @@ def _outcome(verdict: Verdict, true: str, is_known: bool) -> str:
         return UNDECIDED
     if verdict.part != part:
         return WRONG
+    if verdict.label and not names_only_its_part(verdict.label):  # another size than its own
+        return PART_ONLY
     return PART_ONLY if is_known and not names_only_its_part(true) else RIGHT

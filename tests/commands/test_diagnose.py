@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bearing_core import KnowledgeBase
+from bearing_core import KnowledgeBase, load_dataset
 from bearing_core.cli import main
 from tests.support.own_rig import AWKWARD, labelled, npy, recording, wav, write, zipped
 
@@ -212,3 +212,19 @@ def test_the_report_draws_itself_offline_and_names_stay_text(run, awkward, brows
     assert all(any(label in text for text in page.locator(".legendtext").all_text_contents()) for label in AWKWARD)
     assert page.locator("img, b, a[href]").count() == 0
     assert len(asked_for) == 1
+
+
+def test_unlike_recordings_with_no_class_are_not_taken_as_healthy(run):
+    write(Path("pump"), {"1.wav": wav(recording("healthy")), "2.wav": wav(recording("outer"))})
+    assert "times as loud as another" in run("learn", "pump", "-o", "pump.bkb", status=1)
+
+
+def test_a_folder_that_has_a_built_in_name_is_pointed_out(run):
+    Path("simulated").mkdir()
+    assert "write ./simulated" in " ".join(load_dataset("simulated").notes)
+
+
+def test_a_trend_that_is_all_baseline_says_so(run, capsys):
+    write(Path("pump"), {f"{n}.wav": wav(recording("healthy", n)) for n in range(3)})
+    main(("trend", "pump", "--baseline", "3"))
+    assert "none is left that could raise an alarm" in " ".join("".join(capsys.readouterr()).split())

@@ -7,6 +7,7 @@ import pytest
 
 from bearing_core import InputError, KnowledgeBase, Recording, compare, load_dataset
 from bearing_core.data.public.recordings import known_recordings
+from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.data.public.simulation import RATE, snapshot
 from bearing_core.diagnosis.baseline import Baseline
 from tests.support import baselines
@@ -126,3 +127,9 @@ def test_part_of_one_real_recording_is_a_baseline(real_data, rig):
     assert {state for kind, state in cases if kind == "rest"} == {"normal"}
     assert faults and cases["fault", "normal"] <= 0.05 * faults
     assert {state for kind, state in cases if kind == "other speed"} == {"other conditions"}
+
+
+def test_a_great_change_at_a_slightly_other_speed_is_not_put_down_to_it(real_data):
+    read = (BUILTIN["cwru"].records[name].read().at_rate(12_000) for name in ("97", "99", "199"))
+    known, *asked = (replace(recording, load=None) for recording in read)
+    assert [Baseline.of([known]).judge(each).state for each in asked] == ["other conditions", "changed"]

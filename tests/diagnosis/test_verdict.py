@@ -140,7 +140,8 @@ def real(rig, label, **conditions):
 def test_unseen_real_bearings_get_their_part(real_data, rpm):
     base = KnowledgeBase.from_dataset(load_dataset("hit-sm", classes=["Healthy", "Inner 5°", "Outer 5°"], speed=1200))
     for label in ("Healthy", "Inner 2°", "Inner 8°", "Outer 2°", "Outer 8°"):
-        assert base.diagnose(real("hit-sm", label, rpm=rpm)).part == label.split()[0].lower()
+        verdict = base.diagnose(real("hit-sm", label, rpm=rpm))
+        assert verdict.part == label.split()[0].lower() and verdict.label in (None, label)
 
 
 def test_another_rigs_recording_gets_no_class(real_data):
@@ -162,3 +163,7 @@ def test_heavy_unbalance_of_a_sound_bearing_is_not_a_fault(real_data):
     unbalanced = [record for name, record in BUILTIN["adi"].records.items() if "HI" in name and "GoB" in name]
     verdicts = [base.diagnose(record.read()) for record in unbalanced if record.present]
     assert len(verdicts) == 4 and not any(verdict.answer.damaged for verdict in verdicts)
+
+
+def test_an_outer_race_with_sidebands_does_not_resemble_an_inner_one(real_data):
+    assert "resemble an outer-race fault" in verdict_on(real("cwru", "Outer 21 mil")).summary

@@ -32,6 +32,7 @@ LONGEST_LABEL = 100
 WINDOW_SECONDS = 0.17  # the papers' 2,048 samples at 12 kHz
 WINDOW_TURNS = 2
 LONGEST_PROPOSED_WINDOW = 16_384
+UNLIKE_LEVELS = 2.0  # RMS values this far apart are seldom those of one sound machine at one speed
 STRAY_RATE = 0.1  # of the usual rate: so slow a recording would drag all the others down to it
 
 Kept = list[tuple[OwnFile, Recording]]
@@ -189,6 +190,14 @@ def _as_baseline(kept: Kept, notes: list[str]) -> Kept:
     labels = {str(file.details.label) for file, _ in kept}
     if len(labels) != 1 or exactness(label := labels.pop()):
         return kept
+    levels: dict[float | None, list[float]] = {}
+    for _, recording in kept:
+        levels.setdefault(recording.rpm, []).append(float(recording.samples.std()))
+    if (spread := max(max(alike) / min(alike) for alike in levels.values())) > UNLIKE_LEVELS:
+        raise InputError(
+            f"The names give just one class, {label!r}, but one recording is {spread:.1f} times as loud as another. "
+            "Say their classes with a pattern or in the table. If all are healthy, put them in a folder of that name."
+        )
     notes.append(
         f"The names give just one class, {label!r}, so all are taken as healthy and make a baseline. If the files "
         "differ in class, say how with a pattern or in the table."

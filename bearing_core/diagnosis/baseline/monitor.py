@@ -18,6 +18,7 @@ from bearing_core.errors import InputError
 from bearing_core.features.indicators import Segments, measure_level, unit_peak
 
 SAME_LOAD = 0.1  # loads that differ by less than this share are one
+BEYOND_LOAD = 4.0  # twice the distance of an alarm: more than a slightly other speed and load account for
 MOST_ENVELOPES = 30  # of the baseline's recordings, which is enough to know its own lines
 
 
@@ -113,7 +114,7 @@ class Baseline:
         query = Query(indicators, segments, profile_of(segments, samples=len(recording.samples)), bands, recording.rpm)
         reference = references[0] if len(references) == 1 else min(references, key=lambda each: each.distance(query))
         found = reference.judge(query)
-        if found.state == CHANGED and not reference.covers(recording.rpm):
+        if found.state == CHANGED and not reference.covers(recording.rpm) and (found.distance or 0) < BEYOND_LOAD:
             return replace(found, state=OTHER_CONDITIONS, reason=f"{self._uncovered(recording)} {found.reason}")
         return found
 

@@ -165,7 +165,8 @@ def _resemblance(found: Explanation, order: float | None) -> str:
         return wording.ANY_FAULT
     if order < 2:  # slower than any race is struck, and about once or twice per turn of a cage
         return wording.BALL_OR_CAGE
-    return wording.FAULTS["inner" if found.in_sidebands >= MODULATED else "outer"]
+    # Unbalance gives an outer race sidebands too, but even a bearing of seven balls strikes its inner race four times.
+    return wording.FAULTS["inner" if found.in_sidebands >= MODULATED and order > 4 else "outer"]
 
 
 def _part_depths(spectra: Spectra, speed: float, orders: FaultOrders) -> dict[str, float]:

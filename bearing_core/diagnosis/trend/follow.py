@@ -140,9 +140,13 @@ def follow(
         count = len(source)
         said = f"The baseline is the knowledge base's {count:,} healthy recording{'s' if count > 1 else ''}."
     elif (most := max(map(len, run.baselines.values()), default=0)) < source:
-        raise InputError(f"The baseline is to be the first {source:,} recordings, but only {most:,} can be used.")
+        raise InputError(
+            f"The baseline is to be the first {source:,} recordings, but only {most:,} can be used: choose fewer."
+        )
     else:
         said = f"The baseline is the first {f'{source:,} recordings' if source > 1 else 'recording'}."
+        if most == len(order.positions):
+            said += " That is all of them, so none is left that could raise an alarm: choose a smaller baseline."
     rates = {line: each.rate for line, each in run.baselines.items()}
     return with_parts(Trend(tuple(points), order.said, said, rates, bool(base and base.simulated)), progress)
 
