@@ -38,6 +38,8 @@ def box(page, name):
 
 
 def choose(page, name, option):
+    box(page, name).scroll_into_view_if_needed()
+    settle(page)  # a list closes if its panel is still opening or scrolling
     box(page, name).click()
     box(page, name).fill(option)
     page.get_by_role("option", name=option).first.click()
