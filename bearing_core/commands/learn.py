@@ -15,6 +15,7 @@ from bearing_core.diagnosis.knowledge_base import DEFAULT_SHOTS, KnowledgeBase
 from bearing_core.diagnosis.storage import SUFFIX, back_up, locked
 from bearing_core.errors import InputError
 from bearing_core.models import RECOMMENDED
+from bearing_core.wording import counted
 
 DEFAULT_FILE = Path(f"knowledge-base{SUFFIX}")
 
@@ -69,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(remark, file=sys.stderr)
     for label, count in base.counts.items():
         origins = {shot.origin for shot in base.shots if shot.label == label}
-        print(f"{label}: {count} shot{'s' * (count > 1)} from {len(origins)} recording{'s' * (len(origins) > 1)}")
+        print(f"{label}: {counted(count, 'shot')} from {counted(len(origins), 'recording')}")
     print(f"Saved {path}: {base}.")
     if backup:
         print(f"It replaces another knowledge base, which is kept as {backup}.")
@@ -114,4 +115,5 @@ def _updated(arguments: argparse.Namespace, remarks: list[str]) -> KnowledgeBase
 def _list_shots(base: KnowledgeBase) -> None:
     print(f"{base}.")
     for number, shot in enumerate(base.shots):
-        print(f"{number:>4}  {shot.label}" + f"  ({shot.origin} at {shot.start:.2f} s)" * bool(shot.origin))
+        where = f"  ({shot.origin} at {shot.start:.2f} s)" if shot.origin else ""
+        print(f"{number:>4}  {shot.label}{where}")
