@@ -177,10 +177,13 @@ def test_the_gain_can_be_dragged_down_and_cleared_classes_stay_cleared(server, p
     visit(page, f"{server.url}knowledge-base?shots=1")
     page.get_by_text("Noise and gain").click()
     slider = page.get_by_test_id("stSlider").filter(has_text="Sensor gain")
+    slider.scroll_into_view_if_needed()
+    settle(page)  # the thumb moves while its panel is still opening or scrolling
     slider.hover()
     thumb = slider.get_by_test_id("stSliderThumbValue").locator("..").bounding_box()
     x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
     drag(page, (x, y), (x - 30, y))
+    expect(page).to_have_url(re.compile("gain="), **PATIENT)
     low, high = map(float, parse_qs(urlsplit(page.url).query)["gain"][0].split(","))
     assert 0.8 < low == high < 1
 
