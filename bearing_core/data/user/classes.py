@@ -122,6 +122,10 @@ def _has_letters(name: str) -> bool:
     return any(map(str.isalpha, name))
 
 
+def _letters(name: str) -> str:
+    return re.sub(r"[\d\W_]", "", name.casefold())
+
+
 def _chosen_folders(
     folders: list[list[str]], stems: list[str], familiar: Collection[str]
 ) -> tuple[list[str | None], bool]:
@@ -140,17 +144,24 @@ def _chosen_folders(
     if len({worded for path in folders if (worded := tuple(filter(_has_letters, path)))}) > 1:
         folders = [list(filter(_has_letters, path)) or path for path in folders]
     best = [max(reversed(path), key=rank, default="") for path in folders]
+    # A name that healthy recordings bear too, such as `outer_sensor`, tells no fault.
+    neutral = {
+        _letters(stem)
+        for folder, stem in zip(best, stems, strict=True)
+        if part_named(folder) == HEALTHY and part_named(stem) != HEALTHY
+    }
+    telling = ["" if exactness(stem) and _letters(stem) in neutral else stem for stem in stems]
     states = defaultdict(set)  # that the names of files tell, by folder
-    for path, stem in zip(folders, stems, strict=True):
+    for path, stem in zip(folders, telling, strict=True):
         if rank(stem):
-            states[tuple(path)].add(part_named(stem) or re.sub(r"[\d\W_]", "", stem.casefold()))
+            states[tuple(path)].add(part_named(stem) or _letters(stem))
     everywhere = {*map(part_named, best), *(state for each in states.values() for state in each)} - {None}
     all_healthy = all(part_named(stem) == HEALTHY for stem in stems)
     by_name = [
         rank(folder) <= VAGUE
         and rank(stem) > rank(folder)
         and (all_healthy or len(states[tuple(path)]) > 1 or (rank(stem) > VAGUE and len(everywhere) > 1))
-        for path, folder, stem in zip(folders, best, stems, strict=True)
+        for path, folder, stem in zip(folders, best, telling, strict=True)
     ]
     if not any(by_name) and not any(map(rank, best)):
         return _plain_folders(folders, stems)
