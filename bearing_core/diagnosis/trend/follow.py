@@ -30,7 +30,7 @@ from bearing_core.diagnosis.trend.snapshots import (
     snapshot_of_recording,
 )
 from bearing_core.errors import InputError
-from bearing_core.wording import printable
+from bearing_core.wording import counted, printable
 
 if TYPE_CHECKING:  # it needs scikit-learn, which takes a second to load
     from bearing_core.diagnosis.knowledge_base import KnowledgeBase
@@ -137,8 +137,7 @@ def follow(
     if not any(point.deviation for point in points):
         raise InputError(next((point.problem for point in points if point.problem), "There are no recordings."))
     if isinstance(source, Baseline):
-        count = len(source)
-        said = f"The baseline is the knowledge base's {count:,} healthy recording{'s' if count > 1 else ''}."
+        said = f"The baseline is the knowledge base's {counted(len(source), 'healthy recording')}."
     elif (most := max(map(len, run.baselines.values()), default=0)) < source:
         raise InputError(
             f"The baseline is to be the first {source:,} recordings, but only {most:,} can be used: choose fewer."
