@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
+from bearing_core.arrays import Floats
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
 
@@ -40,11 +41,21 @@ def check_rate(rate: float, *, rpm: float, orders: FaultOrders) -> None:
         )
 
 
+def mean_and_peak(samples: NDArray[np.floating], axis: int | None = -1) -> tuple[Floats, Floats]:
+    """The peak is about the mean, and exactly 0 for a constant. Both keep their axis."""
+    mean = samples.mean(axis=axis, keepdims=True, dtype=np.float64)
+    high, low = samples.max(axis=axis, keepdims=True), samples.min(axis=axis, keepdims=True)
+    return np.where(high == low, high, mean), np.where(high == low, 0, np.maximum(high - mean, mean - low))
+
+
+def scaled(samples: NDArray[np.floating], mean: Floats, peak: Floats) -> NDArray[np.float32]:
+    """Free of offset and gain. Single precision is then enough, and faster."""
+    return np.divide(samples - mean, np.where(peak > 0, peak, 1), out=np.empty(samples.shape, np.float32))
+
+
 def normalised(samples: NDArray[np.floating]) -> NDArray[np.float32]:
-    """Each row free of its offset and its gain, with a peak of 1. Single precision is then enough, and faster."""
-    centred = samples - samples.mean(axis=-1, keepdims=True, dtype=np.float64)
-    peak = np.abs(centred).max(axis=-1, keepdims=True)
-    return (centred / np.where(peak > 0, peak, 1)).astype(np.float32)
+    """Each row less its mean, with a peak of 1."""
+    return scaled(samples, *mean_and_peak(samples))
 
 
 def segments(samples: NDArray[np.floating], length: int) -> NDArray[np.floating]:
@@ -54,23 +65,32 @@ def segments(samples: NDArray[np.floating], length: int) -> NDArray[np.floating]
     return sliding_window_view(samples, length)[np.linspace(0, len(samples) - length, count).astype(np.intp)]
 
 
-def whiten(rows: NDArray[np.floating], *, tone_limit: float = TONE_LIMIT) -> ComplexSpectra:
-    """The Fourier transform of each row, divided by its own running mean, so that no resonance outweighs the rest.
+def transformed(signal: NDArray[np.float32]) -> ComplexSpectra:
+    """The Fourier transform of each row of a `normalised` signal, ready for `flattened`."""
+    length = signal.shape[1]
+    # Whitening would blow up the rounding errors of a noise-free signal, which are periodic with it.
+    dithered = np.sqrt(np.vecdot(signal, signal) / length)[:, None] * _dither(length)
+    dithered += signal
+    dithered *= taper(length, 0.05)  # or the step between the two ends would count as an impact
+    return fft.rfft(dithered, overwrite_x=True)
+
+
+def flattened(spectra: ComplexSpectra, *, tone_limit: float) -> ComplexSpectra:
+    """Each transform divided by its own running mean, so that no resonance outweighs the rest.
 
     Tones are cut down to `tone_limit` times that mean, since any two of them modulate the envelope. A limit of 0 sets
-    every frequency to one level (cepstral pre-whitening). Gain and offset make no difference.
+    every frequency to one level (cepstral pre-whitening).
     """
-    signal = normalised(rows)
-    # Whitening would blow up the rounding errors of a noise-free signal, which are periodic with it.
-    signal += signal.std(axis=1, keepdims=True) * _dither(signal.shape[1])
-    signal *= taper(signal.shape[1], 0.05)  # or the step between the two ends would count as an impact
-    spectra = fft.rfft(signal)
     level = np.abs(spectra)
     if tone_limit:
         mean = ndimage.uniform_filter1d(level, max(1, round(WHITENING_WIDTH * level.shape[1])), axis=1)
         level = np.maximum(mean, level / np.float32(tone_limit))
-    spectra *= 1 / np.maximum(level, np.float32(1e-20))
-    return spectra
+    return spectra * (1 / np.maximum(level, np.float32(1e-20)))
+
+
+def whiten(rows: NDArray[np.floating], *, tone_limit: float = TONE_LIMIT) -> ComplexSpectra:
+    """The `flattened` transform of each row. Gain and offset make no difference."""
+    return flattened(transformed(normalised(rows)), tone_limit=tone_limit)
 
 
 def envelope_spectra(

@@ -11,11 +11,12 @@ from scipy import fft
 from bearing_core.arrays import Floats
 from bearing_core.data.recording import Recording
 from bearing_core.data.units import ACCELERATION, VELOCITY, normalise_unit
-from bearing_core.features.envelope import TAPERED, taper
+from bearing_core.features.envelope import TAPERED, mean_and_peak, scaled, taper
 from bearing_core.features.spectrum import Singles
 
 VELOCITY_BAND = (10.0, 1000.0)  # Hz, as in ISO 20816
 SEGMENT_SECONDS, MOST_SEGMENTS = 1.0, 80  # they cover a minute, and are spread over a longer recording
+BLOCK_SAMPLES = 2**16
 TITLES = {"rms": "RMS", "peak": "Peak", "crest_factor": "Crest factor", "kurtosis": "Kurtosis"}
 TITLES |= {"velocity_rms": "Velocity RMS"}
 
@@ -85,34 +86,39 @@ def _weights(length: int, pieces: int) -> Singles:
     return weights * np.float32((2 / length / pieces / float(weights @ weights)) ** 0.5)
 
 
+def _blocks(samples: NDArray[np.floating]) -> list[slice]:
+    """So that no temporary is as long as a long recording."""
+    return [slice(start, start + BLOCK_SAMPLES) for start in range(0, len(samples), BLOCK_SAMPLES)]
+
+
 def unit_peak(samples: NDArray[np.floating]) -> tuple[Singles, float]:
     """The samples less their mean and with a peak of 1, in single precision; and the peak that they had."""
-    mean = samples.sum(dtype=np.float64) / samples.size
-    high, low = samples.max(), samples.min()
-    if high == low:
-        return np.zeros(samples.shape, np.float32), 0.0
-    peak = float(max(high - mean, mean - low))
-    centred = samples - mean
-    centred *= 1 / peak
-    return centred.astype(np.float32), peak
+    mean, peak = mean_and_peak(samples, axis=None)
+    signal = np.empty(samples.shape, np.float32)
+    for block in _blocks(samples):
+        signal[block] = scaled(samples[block], mean, peak)
+    return signal, peak.item()
+
+
+def segments_of(signal: Singles, peak: float, *, rate: float) -> Segments:
+    """Of what `unit_peak` gives."""
+    length = max(1, round(SEGMENT_SECONDS * rate))
+    if len(signal) < 2 * length:
+        return Segments(signal[None, : fft.prev_fast_len(len(signal), real=True)], rate, peak)
+    length = fft.prev_fast_len(length, real=True)
+    count = min(round(len(signal) / length / (1 - TAPERED)), MOST_SEGMENTS)
+    rows = sliding_window_view(signal, length)[np.linspace(0, len(signal) - length, count).astype(np.intp)]
+    rows -= rows.mean(axis=1, keepdims=True)
+    return Segments(rows, rate, peak)
 
 
 def measure_level(recording: Recording) -> tuple[Indicators, Segments]:
     signal, peak = unit_peak(recording.samples)
-    length = max(1, round(SEGMENT_SECONDS * recording.rate))
-    if len(signal) < 2 * length:
-        rows = signal[None, : fft.prev_fast_len(len(signal), real=True)]
-    else:
-        length = fft.prev_fast_len(length, real=True)
-        count = min(round(len(signal) / length / (1 - TAPERED)), MOST_SEGMENTS)
-        rows = sliding_window_view(signal, length)[np.linspace(0, len(signal) - length, count).astype(np.intp)]
-        rows -= rows.mean(axis=1, keepdims=True)
-    segments, unit = Segments(rows, recording.rate, peak), normalise_unit(recording.unit)
-    squares = signal * signal
-    mean_square = float(squares.sum()) / len(signal)
-    squares *= squares
-    crest, kurtosis = (mean_square**-0.5, float(squares.sum()) / len(signal) / mean_square**2) if peak else (None, None)
-    return Indicators(peak * mean_square**0.5, peak, crest, kurtosis, _velocity_rms(segments, unit), unit), segments
+    segments, unit = segments_of(signal, peak, rate=recording.rate), normalise_unit(recording.unit)
+    squares = (np.square(signal[block]) for block in _blocks(signal))
+    second, fourth = np.sum([(each.sum(), each @ each) for each in squares], axis=0, dtype=float) / len(signal)
+    crest, kurtosis = (float(second**-0.5), float(fourth / second**2)) if peak else (None, None)
+    return Indicators(float(peak * second**0.5), peak, crest, kurtosis, _velocity_rms(segments, unit), unit), segments
 
 
 def indicators(recording: Recording) -> Indicators:

@@ -15,7 +15,7 @@ from bearing_core.diagnosis.baseline.limits import TUNING, Tuning
 from bearing_core.diagnosis.baseline.profile import EDGES, envelope_lines, profile_of
 from bearing_core.diagnosis.baseline.reference import Member, Query, Reference
 from bearing_core.errors import InputError
-from bearing_core.features.indicators import Segments, measure_level, unit_peak
+from bearing_core.features.indicators import Segments, measure_level, segments_of, unit_peak
 
 SAME_LOAD = 0.1  # loads that differ by less than this share are one
 BEYOND_LOAD = 4.0  # twice the distance of an alarm: more than a slightly other speed and load account for
@@ -110,7 +110,7 @@ class Baseline:
             )
         if share < 1:
             recording = recording.at_rate(self.rate)
-            _, segments = measure_level(recording)
+            segments = segments_of(*unit_peak(recording.samples), rate=self.rate)
         query = Query(indicators, segments, profile_of(segments, samples=len(recording.samples)), bands, recording.rpm)
         reference = references[0] if len(references) == 1 else min(references, key=lambda each: each.distance(query))
         found = reference.judge(query)

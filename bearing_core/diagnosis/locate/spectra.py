@@ -9,7 +9,16 @@ from scipy import fft, ndimage, special
 
 from bearing_core.arrays import Bools, Floats
 from bearing_core.diagnosis.locate.tuning import Tuning
-from bearing_core.features.envelope import envelope_spectra, noise_floor, normalised, segments, taper, whiten
+from bearing_core.features.envelope import (
+    ComplexSpectra,
+    envelope_spectra,
+    flattened,
+    noise_floor,
+    normalised,
+    segments,
+    taper,
+    transformed,
+)
 
 # The whole range, its overlapping quarters, and two low bands for recordings sampled far above their resonances.
 BANDS = ((0.0, 1.0), *((step / 8, step / 8 + 0.25) for step in range(7)), (0.0, 0.125), (0.0, 0.0625))
@@ -33,6 +42,24 @@ class Peaks:
 
 
 @dataclass(frozen=True, eq=False)
+class Transform:
+    """Of the signal's own segments. They overlap, so they are worth only so many `averages`."""
+
+    rows: ComplexSpectra
+    resolution: float  # Hz between bins
+    averages: float
+
+    def lines(self, bins: int, *, floor_bins: int) -> tuple[Floats, Floats, Floats]:
+        """The peaks in the lowest `bins`: Hz, power over the floor, and width."""
+        length = fft.next_fast_len(2 * bins + 8, real=True)
+        slow = fft.irfft(self.rows, length) * taper(length, 0.5)  # the signal, with no more samples than these need
+        spectra = fft.rfft(slow, FINER * length)[:, : FINER * bins]
+        power = (np.abs(spectra).astype(np.float64) ** 2).mean(axis=0, keepdims=True)
+        floor, noise = _levels(power, self.averages, tried=bins, width=FINER * floor_bins)
+        return _peaks(power / floor - 1, (power - noise) / floor, self.resolution / FINER)
+
+
+@dataclass(frozen=True, eq=False)
 class Spectra:
     """One row per band, in squared modulation depth, and a point every `step` Hz."""
 
@@ -42,6 +69,7 @@ class Spectra:
     step: float
     peaks: Peaks
     signal_peaks: Peaks  # of the signal's own spectrum at low frequencies, where unbalance shows the shaft speed
+    signal: Transform
 
     @property
     def highest(self) -> float:
@@ -72,35 +100,25 @@ def measure(samples: NDArray[np.floating], *, rate: float, shaft: float, highest
     length = rows.shape[1]
     turns, step = length / rate * shaft, rate / length / FINER
     bins = min(math.ceil(highest * length / rate), length // 2)
-    spectra = whiten(rows, tone_limit=tuning.tone_limit)
+    signal = Transform(transformed(normalised(rows)), rate / length, len(samples) / length)
+    spectra = flattened(signal.rows, tone_limit=tuning.tone_limit)
     each = envelope_spectra(spectra, bins=bins, bands=BANDS, finer=FINER, spans=int(turns / CAGE_TURNS)) ** 2
     power = each.mean(axis=0, dtype=np.float64)
 
     # A segment that holds a burst outweighs the others, and the average is then worth fewer of them.
     levels = each.mean(axis=2, dtype=np.float64) + 1e-30
-    averages = np.minimum(levels.sum(axis=0) ** 2 / (levels**2).sum(axis=0), len(samples) / length)[:, None]
+    averages = np.minimum(levels.sum(axis=0) ** 2 / (levels**2).sum(axis=0), signal.averages)[:, None]
     floor, noise = _levels(power, averages, tried=len(BANDS) * bins, width=FINER * max(round(2 * turns), 64))
     hertz, energies, widths = _peaks(power - floor, power - noise, step)
     peaks = Peaks(hertz, energies / (energies.sum() or 1), widths)
 
     low = min(math.ceil((HARMONICS + 0.5) * turns), bins)
-    hertz, ratios, widths = signal_lines(rows, len(samples), rate=rate, bins=low, floor_bins=max(round(turns), 24))
+    hertz, ratios, widths = signal.lines(low, floor_bins=max(round(turns), 24))
     # A two-pole motor turns just below the frequency of its hum, and a four-pole one below half of it.
     hertz, ratios, widths = (column[~at_mains(hertz)] for column in (hertz, ratios, widths))
     # The floor has its share too, or a peak of noise in an empty spectrum would settle the speed.
     weights = np.sqrt(ratios) / (np.sqrt(ratios).sum() + math.sqrt(FINER * low))
-    return Spectra(power, floor, noise, step, peaks, Peaks(hertz, weights, widths))
-
-
-def signal_lines(
-    rows: NDArray[np.floating], samples: int, *, rate: float, bins: int, floor_bins: int
-) -> tuple[Floats, Floats, Floats]:
-    """Peaks of the signal's own spectrum, from segments of so many `samples`: Hz, power over the floor, width."""
-    length = rows.shape[1]
-    spectra = fft.rfft(normalised(rows) * taper(length, 0.5), FINER * length)[:, : FINER * bins]
-    power = (np.abs(spectra).astype(np.float64) ** 2).mean(axis=0, keepdims=True)
-    floor, noise = _levels(power, samples / length, tried=bins, width=FINER * floor_bins)
-    return _peaks(power / floor - 1, (power - noise) / floor, rate / length / FINER)
+    return Spectra(power, floor, noise, step, peaks, Peaks(hertz, weights, widths), signal)
 
 
 def at_mains(hertz: Floats | float) -> Bools:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.diagnosis.locate.explanations import Competition
-from bearing_core.diagnosis.locate.spectra import HARMONICS, Spectra, at_mains, measure, signal_lines
+from bearing_core.diagnosis.locate.spectra import HARMONICS, Spectra, at_mains, measure
 from bearing_core.diagnosis.locate.tuning import Tuning
-from bearing_core.features.envelope import highest_harmonic, segments
+from bearing_core.features.envelope import highest_harmonic
 
 LEAST_TURNS = 10
 SLOWEST, USUAL, FASTEST = 3.0, 40.0, 130.0  # shaft speeds in Hz
@@ -30,13 +30,12 @@ class Survey:
         self.stretch = (start / rate, (start + length) / rate)
         usual = min(USUAL, rate / 64)
         self.spectra: Spectra = measure(self._samples, rate=rate, shaft=usual, highest=SURVEY_HZ, tuning=tuning)
-        self._rows = segments(self._samples, int(tuning.segment_turns * rate / usual))
 
     def shaft_speed(self, orders: FaultOrders | None) -> float | None:
         """In Hz: a clear line of the signal that a race's fault frequency confirms, or else its own multiples do."""
-        length = self._rows.shape[1]
-        bins = min(int(HARMONICS * FASTEST * length / self._rate) + 2, length // 2)
-        hertz, ratios, _ = signal_lines(self._rows, len(self._samples), rate=self._rate, bins=bins, floor_bins=48)
+        signal = self.spectra.signal
+        bins = min(int(HARMONICS * FASTEST / signal.resolution) + 2, signal.rows.shape[1] - 1)
+        hertz, ratios, _ = signal.lines(bins, floor_bins=48)
         clear = (ratios > CLEAR_LINE) & (hertz > SLOWEST)
         lines = np.sort(hertz[clear])
         turns = lines * len(self._samples) / self._rate
