@@ -1,4 +1,4 @@
-"""The questions on which the recommended method's constants are chosen, for one rig at a time."""
+"""The questions on which the recommended method's constants are chosen, for one sensor of one rig at a time."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,6 +9,8 @@ from scipy import fft
 
 from bearing_core import Recording, load_dataset
 from bearing_core.data.public.rigs import BUILTIN
+from bearing_core.evaluation.benchmark.setting import Entry
+from bearing_core.evaluation.benchmark.windows import OtherRig, joined
 from bearing_core.evaluation.disturbances import UNDISTURBED, Disturbance
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import why_unavailable
@@ -17,13 +19,15 @@ from bearing_core.models import METHODS, RECOMMENDED
 
 NINE_FAULTS = [f"{part} {size} mil" for part in ("Inner", "Ball", "Outer") for size in (7, 14, 21)]
 RIGS = {"cwru": NINE_FAULTS, "hit-sm": None, "adi": None}
+# The usual sensor comes first. The others lie farther from the bearing or across the load, and ask harder questions.
+SENSORS = {"cwru": ("DE", "FE", "BA"), "hit-sm": (None,), "adi": ("x", "y", "z")}
 WINDOW_TESTS = {
     "another load": ("other-load", UNDISTURBED),
     "another speed": ("other-speed", UNDISTURBED),
     "unseen bearing": ("unseen-bearing", UNDISTURBED),
     "white noise, −4 dB": ("same-recording", Disturbance("white", -4)),
 }
-DRAWS, MOST_QUERIES = 8, 400
+DRAWS, MOST_QUERIES = 8, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,43 +40,64 @@ class Episodes:
     known: np.ndarray
     same_class: np.ndarray  # like `known`
     classes: np.ndarray = None  # like `known`
-    parts: np.ndarray = None  # like `known`
+    same_part: np.ndarray = None  # like `known`
     true_part: np.ndarray = None  # like `asked`
 
 
 @cache
-def window_episodes(rig):
-    """One window per class, by (test, whether the speed is given)."""
-    dataset, method, found = load_dataset(rig, classes=RIGS[rig]), METHODS[RECOMMENDED], {}
-    for title, (test, disturbance) in WINDOW_TESTS.items():
-        for use_speed in (True, False) if not why_unavailable(dataset, test) else ():
-            experiment = Experiment(dataset, test, disturbance, use_speed=use_speed)
-            draws = [draw for number in range(DRAWS) for draw in experiment.split.draw(1, seed=1, number=number)]
-            stride = 1 + len(experiment.split.labels) // MOST_QUERIES
-            asked = [draw.queries[draw.queries % stride == 0] for draw in draws]
-            known = np.repeat([draw.references for draw in draws], list(map(len, asked)), axis=0)
-            asked, labels = np.concatenate(asked), experiment.split.labels
-            (queries, query_of), (shots, shot_of) = (np.unique(each, return_inverse=True) for each in (asked, known))
-            found[title, use_speed] = Episodes(
-                Signatures.of(experiment.features(method, as_query=True)[queries]),
-                Signatures.of(experiment.features(method)[shots]),
-                query_of,
-                shot_of,
-                labels[known] == labels[asked, None],
-            )
+def window_episodes(rig, sensor, others):
+    """One window per class, by (test, whether the speed is given). At the usual sensor, `others` give shots too."""
+    dataset, usual = _dataset(rig, sensor), sensor == SENSORS[rig][0]
+    found = {
+        (title, use_speed): _drawn(Experiment, dataset, test, disturbance, use_speed)
+        for title, (test, disturbance) in WINDOW_TESTS.items()
+        if not why_unavailable(dataset, test)
+        for use_speed in ((True, False) if usual else (True,))
+    }
+    for other in others if usual else ():
+        found[f"shots from {other}", True] = _drawn(OtherRig, _joined(rig, other), "other-rig", UNDISTURBED, True)
     return found
 
 
 @cache
-def _recordings(rig):
+def _dataset(rig, sensor):
+    return load_dataset(rig, classes=RIGS[rig], sensor=sensor)
+
+
+@cache
+def _joined(*rigs):
+    return joined(*(Entry(rig, load_dataset(rig), BUILTIN[rig]) for rig in rigs))
+
+
+@cache
+def _drawn(kind, dataset, test, disturbance, use_speed):
+    experiment, method = kind(dataset, test, disturbance, use_speed=use_speed), METHODS[RECOMMENDED]
+    draws = [draw for number in range(DRAWS) for draw in experiment.split.draw(1, seed=1, number=number)]
+    stride = 1 + len(np.unique(np.concatenate([draw.queries for draw in draws]))) // MOST_QUERIES
+    asked = [draw.queries[draw.queries % stride == 0] for draw in draws]
+    known = np.repeat([draw.references for draw in draws], list(map(len, asked)), axis=0)
+    asked, labels = np.concatenate(asked), experiment.split.labels
+    (queries, query_of), (shots, shot_of) = (np.unique(each, return_inverse=True) for each in (asked, known))
+    return Episodes(
+        Signatures.of(experiment.features(method, as_query=True)[queries]),
+        Signatures.of(experiment.features(method)[shots]),
+        query_of,
+        shot_of,
+        labels[known] == labels[asked, None],
+    )
+
+
+@cache
+def _recordings(rig, sensor=None):
     """Each recording of the rig's classes, and a table of what it is."""
     row = BUILTIN[rig]
-    records = [record for record in row.needed(RIGS[rig] and ["Healthy", *RIGS[rig]]) if record.present]
+    needed = row.needed(RIGS[rig] and ["Healthy", *RIGS[rig]])
+    records = [record for record in needed if record.present and sensor not in record.lacks]
     table = pd.DataFrame(
         {"label": r.label, "part": r.part, "size": r.label.partition(" ")[2], "condition": (r.load, r.rpm)}
         for r in records
     )
-    return [replace(record.read().at_rate(row.rate), rpm=record.rpm) for record in records], table
+    return [replace(record.read(sensor).at_rate(row.rate), rpm=record.rpm) for record in records], table
 
 
 def _noises(rate):
@@ -91,7 +116,7 @@ def _knowledge_bases(table):
     own, healthy = table.role == "own", table.part == "healthy"
     for condition in table.condition[own].unique():
         home = own & (table.condition == condition)
-        if not (home & healthy).any():
+        if (own & healthy).any() and not (home & healthy).any():
             home[(own & healthy)[::-1].idxmax()] = True
         yield "other conditions", own & ~home, home
         yield "another rig", table.role == "foreign", home
@@ -100,15 +125,22 @@ def _knowledge_bases(table):
         for size in table["size"][own & ~healthy].unique():
             sized = table["size"] == size
             yield "unseen bearing", own & sized, home & ~sized
-            yield "one bearing per part", own & ~(home & (sized | healthy)), home & (sized | healthy)
+            few = home & (sized | healthy)
+            yield "one bearing per part", own & ~few, few
+            yield "few classes, another rig", table.role == "foreign", few
+            for part in table.part[own & ~healthy].unique() if (home & healthy).any() else ():
+                pair = few & (healthy | (table.part == part))
+                yield "one fault, other conditions", own & ~pair & (healthy | (table.part == part)), pair
+                yield "one fault, unseen part", own & sized & (table.part != part), pair
+                yield "one fault, noise", table.role == "noise", pair
         for part in table.part[own & ~healthy].unique():
             yield "unseen part", own & (table.part == part), home & (table.part != part)
 
 
 @cache
-def recording_episodes(rig, others):
+def recording_episodes(rig, sensor, others):
     """One recording per class, by (kind of question, whether the speed is given). `others` lend foreign recordings."""
-    recordings, table = _recordings(rig)
+    recordings, table = _recordings(rig, sensor)
     rate, tables = recordings[0].rate, [table.assign(role="own")]
     for other in others:
         foreign, described = _recordings(other)
@@ -117,7 +149,7 @@ def recording_episodes(rig, others):
     rotor_faults = [
         r for r in BUILTIN[rig].records.values() if r.present and r.part == "healthy" and r.label != "Healthy"
     ]
-    recordings = [*recordings, *(record.read() for record in rotor_faults), *_noises(rate)]
+    recordings = [*recordings, *(record.read(sensor) for record in rotor_faults), *_noises(rate)]
     tables.append(pd.DataFrame({"role": ["rotor"] * len(rotor_faults), "part": "healthy", "label": "Healthy"}))
     table = pd.concat([*tables, pd.DataFrame({"role": ["noise"] * 6, "part": "none"})], ignore_index=True)
     labels, parts, found = table.label.to_numpy(), table.part.to_numpy(str), {}
@@ -131,7 +163,14 @@ def recording_episodes(rig, others):
             same_class = labels[known] == labels[asked, None]
             shots = signatures[: len(tables[0])]
             found[kind, use_speed] = Episodes(
-                signatures, shots, asked, known, same_class, labels[known], parts[known], parts[asked]
+                signatures,
+                shots,
+                asked,
+                known,
+                same_class,
+                labels[known],
+                parts[known] == parts[asked, None],
+                parts[asked],
             )
     return found
 

@@ -12,11 +12,8 @@ from bearing_core.data.user.names import names_only_its_part, part_named
 from bearing_core.diagnosis.locate import FaultEvidence
 
 DAMAGED, NO_DAMAGE, CANNOT_TELL = "Damaged, part unclear", "No sign of damage", "Cannot tell"
-# The least probabilities at which a part is named, and a class that also says a size. They state what a wrong answer
-# costs against none, and are not fitted.
-PART_PROBABILITY, CLASS_PROBABILITY = 0.75, 0.9
-LONE_SIZE_PROBABILITY = 0.99  # where no other size of the part shows how much sizes differ
-VERY_LIKELY, LIKELY = 0.97, 0.85
+# The least probability at which a part is named states what a wrong answer costs against none, and is not fitted.
+PART_PROBABILITY, LIKELY, VERY_LIKELY = 0.75, 0.85, 0.97
 SILENCE = "A weak fault or a stopped machine would look the same."
 SURENESS = {VERY_LIKELY: "very likely", LIKELY: "likely", 0.0: "more likely than not"}
 
@@ -55,7 +52,7 @@ def from_probabilities(classes: Sequence[str], faults: Floats, bearings: Floats,
     # Another bearing with the same fault is of the class "inner", but need not be of the class "inner 7 mil".
     says_size = part is not None and (not names_only_its_part(label) or parts.count(part) > 1)
     chance = fault * bearing if says_size else fault
-    for_size = CLASS_PROBABILITY if parts.count(part) > 1 else LONE_SIZE_PROBABILITY
+    for_size = LIKELY if parts.count(part) > 1 else VERY_LIKELY  # alone, a size cannot show how much sizes differ
     if chance >= (for_size if says_size else PART_PROBABILITY) and bearing >= 0.5:
         return naming(classes, label, part, "Its spectrum and its envelope both match that class's shots.", chance)
 
@@ -116,7 +113,7 @@ def with_envelope(matched: Answer | None, evidence: FaultEvidence, *, impacts_ar
 
 
 def _is_sure_of_part(answer: Answer) -> bool:
-    return answer.part is not None and (answer.probability or 0) >= CLASS_PROBABILITY
+    return answer.part is not None and (answer.probability or 0) >= VERY_LIKELY
 
 
 def _sentence(text: str) -> str:

@@ -21,6 +21,7 @@ from bearing_core.diagnosis.votes import Votes
 from bearing_core.errors import InputError
 from bearing_core.features.indicators import Indicators, indicators
 
+STRETCH_TURNS = 12  # a shorter stretch is too short to judge, and would pass for a change of state
 USUAL_SIMILARITY = 0.7  # impacts this like those of the healthy shots belong to the machine
 
 
@@ -97,7 +98,9 @@ def verdict_on(recording: Recording, orders: FaultOrders | str | None = None, ju
         raise InputError(f"{name} never changes, so there is nothing to diagnose.")
     case = _Case(recording, FaultOrders.of(orders), judge)
     whole = replace(case.verdict(0, recording.seconds), indicators=indicators(recording))
-    stretches = steady_stretches(recording, shortest=2 * judge.window / judge.rate if judge else 0)
+    rpm = recording.rpm or (whole.evidence and whole.evidence.rpm)
+    shortest = max(2 * judge.window / judge.rate if judge else 0, STRETCH_TURNS * 60 / rpm if rpm else 0)
+    stretches = steady_stretches(recording, shortest=shortest)
     if len(stretches) == 1:
         return whole
 

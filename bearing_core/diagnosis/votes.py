@@ -56,5 +56,6 @@ def cast_votes(
         block -= block.mean(axis=1, keepdims=True)
         features = model.method.measure(block, rate=recording.rate, rpm=recording.rpm, orders=orders)
         named, grades[places] = model.votes(features)
-        ballots[places] = np.where(model.declines(features), DECLINED, named) if model.can_decline else named
+        declined = model.can_decline and model.declines(features, grades[places])
+        ballots[places] = np.where(declined, DECLINED, named)
     return Votes(classes, ballots, grades, chosen * window / recording.rate, window / recording.rate)

@@ -14,18 +14,28 @@ from scipy import fft
 from bearing_core.arrays import Bools, Floats, Ints, as_speeds, as_windows, positive
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures, in_blocks
-from bearing_core.features.envelope import QUARTERS, ComplexSpectra, envelope_spectra, normalised, segments, whiten
+from bearing_core.features.envelope import (
+    QUARTERS,
+    ComplexSpectra,
+    envelope_spectra,
+    flattened,
+    normalised,
+    segments,
+    transformed,
+)
 from bearing_core.features.spectrum import SAMPLES_PER_BAND, USUAL_BANDS, Singles, band_count, band_spectra
 
-# From just above the cage's order to the third harmonic of a common inner race, in steps as fine as elements slip.
-ORDER_STEP = 0.01
-ORDERS = np.exp(np.arange(math.log(0.5), math.log(20), ORDER_STEP))
+# Up to the third harmonic of a common inner race, in steps finer than a fault's order lies from a whole number.
+ORDER_STEP = 0.0075
+ORDERS = np.exp(np.arange(math.log(0.6), math.log(17), ORDER_STEP))
+SLOW_ORDERS = (0.1, 0.9)  # slower than the shaft: a damaged ball strikes in bursts, as the cage carries it round
 ASSUMED_RPM = 1500.0  # only lays out the axis where the speed is unknown
 FEWEST_SAMPLES = 128
 FEWEST_BINS = 32  # of the envelope spectrum, for a steady median
 IMPULSE_BANDS = 16
 FAINT_IMPULSES = 0.05  # about what chance gives a band of one window
 FINER = 2  # points per bin
+NOISE_MARGIN = 1.1  # the mean of the noise lies a little above its median
 SEGMENT_TURNS = 48.0  # resolves a fault order about as finely as it is steady
 MOST_SEGMENTS = 16  # of a longer recording, so many are spread over it
 
@@ -38,16 +48,18 @@ class Signatures:
     plain: Floats
     patterns: Floats  # (n, len(ORDERS)): modulation depth above the noise floor
     impulsiveness: Floats  # (n, IMPULSE_BANDS), as a logarithm
+    slow: Floats  # the depth of all modulation within SLOW_ORDERS, regular or not
+    turns: Floats  # of the shaft in a window or segment, which set how finely its pattern is resolved
     rpm: Floats  # 0 where it is unknown
     rate: Floats
 
     @classmethod
     def of(cls, rows: Floats) -> "Signatures":
-        bands, odd = divmod(rows.shape[1] - len(ORDERS) - IMPULSE_BANDS - 2, 2)
+        bands, odd = divmod(rows.shape[1] - len(ORDERS) - IMPULSE_BANDS - 4, 2)
         if odd or bands < band_count(FEWEST_SAMPLES) or (rows[:, -1] <= 0).any():
             raise InputError(f"These rows of {rows.shape[1]} features were not made by SignatureFeatures.")
-        levels, plain, patterns, impulses = np.split(rows[:, :-2], np.cumsum([bands, bands, len(ORDERS)]), axis=1)
-        return cls(levels, plain, patterns, impulses, rows[:, -2], rows[:, -1])
+        levels, plain, patterns, impulses = np.split(rows[:, :-4], np.cumsum([bands, bands, len(ORDERS)]), axis=1)
+        return cls(levels, plain, patterns, impulses, *rows[:, -4:].T)
 
     def __getitem__(self, rows: slice | Ints) -> "Signatures":
         return Signatures(*(field[rows] for field in vars(self).values()))
@@ -71,7 +83,7 @@ def signature_rows(rows: NDArray[np.floating], *, rate: float, rpm: float | None
 
     def powers(block: Floats) -> Singles:
         signal = normalised(block)
-        whitened = whiten(signal, tone_limit=0)
+        whitened = flattened(transformed(signal), tone_limit=0)
         envelopes = envelope_spectra(whitened, bins=bins, squared=False, finer=FINER)
         return np.hstack([band_spectra(signal, bands), _impulsiveness(whitened), np.square(envelopes).mean(axis=1)])
 
@@ -79,10 +91,10 @@ def signature_rows(rows: NDArray[np.floating], *, rate: float, rpm: float | None
     if pooled:
         power = power.mean(axis=0, keepdims=True) * (len(power) / max(1, int(np.count_nonzero(np.ptp(rows, axis=1)))))
     spectra, impulses, envelopes = np.split(power, [2 * bands, 2 * bands + IMPULSE_BANDS], axis=1)
-    patterns = _patterns(envelopes, turns=turns, band_bins=band_bins)
+    patterns, slow = _patterns(envelopes, turns=turns, band_bins=band_bins)
     impulses = np.log(np.maximum(impulses, 0) + FAINT_IMPULSES)
-    facts = np.broadcast_to([rpm or 0, rate], (len(power), 2))
-    return np.hstack([10 * np.log10(spectra), patterns, impulses, facts], dtype=np.float64)
+    facts = np.broadcast_to([turns, rpm or 0, rate], (len(power), 3))
+    return np.hstack([10 * np.log10(spectra), patterns, impulses, slow, facts], dtype=np.float64)
 
 
 def recording_signature(
@@ -111,11 +123,11 @@ def _impulsiveness(whitened: ComplexSpectra) -> Singles:
     return np.log(power.mean(axis=2)) - np.log(power).mean(axis=2) - np.float32(np.euler_gamma)
 
 
-def _patterns(power: Singles, *, turns: float, band_bins: float) -> Floats:
-    """How far the envelope spectrum rises above noise at each of `ORDERS`, scaled so that length does not matter."""
+def _patterns(power: Singles, *, turns: float, band_bins: float) -> list[Floats]:
+    """The envelope spectrum's rise above noise at each of `ORDERS`, and over `SLOW_ORDERS`. Length does not matter."""
     points = np.arange(power.shape[1])
-    centres = ORDERS * turns * FINER
-    reach = np.maximum(ORDER_STEP * centres, 0.5)
+    centres = np.r_[ORDERS, np.mean(SLOW_ORDERS)] * turns * FINER
+    reach = np.maximum(np.r_[ORDER_STEP * ORDERS, np.ptp(SLOW_ORDERS) / 2] * turns * FINER, 0.5)
     summed = np.cumsum(power, axis=1, dtype=np.float64)
 
     def summed_up_to(edges: Floats) -> Floats:
@@ -127,7 +139,8 @@ def _patterns(power: Singles, *, turns: float, band_bins: float) -> Floats:
     # The envelope of white noise has a spectrum that falls in a straight line to the width of its band.
     slope = 1 - points / (FINER * band_bins)
     floor = np.median((power / slope)[:, FINER:], axis=1, keepdims=True) * np.interp(centres, points, slope)
-    return np.maximum(np.sqrt(lines) - np.sqrt(floor), 0) * math.sqrt(turns * ORDER_STEP)
+    depths = np.maximum(np.sqrt(lines) - NOISE_MARGIN * np.sqrt(floor), 0) * math.sqrt(turns)
+    return [depths[:, :-1] * math.sqrt(ORDER_STEP), depths[:, -1:]]
 
 
 class SignatureFeatures(WindowFeatures):
@@ -146,7 +159,7 @@ class SignatureFeatures(WindowFeatures):
         windows, rate = self._checked(X), positive(self.rate, "The sampling rate")
         bands = band_count(as_windows(windows[:1], min_length=FEWEST_SAMPLES).shape[1])
         speeds = np.zeros(len(windows)) if rpm is None else as_speeds(rpm, len(windows))
-        features = np.empty((len(windows), 2 * bands + len(ORDERS) + IMPULSE_BANDS + 2))
+        features = np.empty((len(windows), 2 * bands + len(ORDERS) + IMPULSE_BANDS + 4))
         for speed in np.unique(speeds).tolist():
             alike = speeds == speed
             rows = windows if alike.all() else windows[alike]
@@ -164,6 +177,8 @@ class SignatureFeatures(WindowFeatures):
             *(f"{kind} {band}" for kind in ("levelled", "plain") for band in bands),
             *orders,
             *impulses,
+            "slow modulation",
+            "turns",
             "rpm",
             "rate",
         ]

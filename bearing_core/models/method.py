@@ -191,8 +191,10 @@ class Model:
     def can_decline(self) -> bool:
         return hasattr(self.classifier, "declines")
 
-    def declines(self, features: Floats) -> Bools:
-        """Which windows are unlike anything known, if `can_decline`."""
+    def declines(self, features: Floats, grades: Floats) -> Bools:
+        """Which windows are unlike anything known, if `can_decline`. Their `grades` may save judging them again."""
+        if hasattr(self.classifier, "declines_by_grades"):
+            return self.classifier.declines_by_grades(grades)
         return self._ask("declines", features, (len(features),)).astype(bool)
 
     def explain(self, features: Floats) -> Any:

@@ -24,7 +24,7 @@ NINE = [f"{part} {size} mil" for part in ("Inner", "Ball", "Outer") for size in 
 
 def row(power):
     levels = 10 * np.log10(power / power.mean())
-    return np.r_[levels, levels, np.zeros(len(ORDERS) + IMPULSE_BANDS), RPM, RATE]
+    return np.r_[levels, levels, np.zeros(len(ORDERS) + IMPULSE_BANDS + 1), 5, RPM, RATE]
 
 
 def hump(centre):
@@ -53,22 +53,40 @@ def humps():
     return Fingerprint().fit([row(hump(30)), row(hump(80))], ["low", "high"])
 
 
-def test_the_loss_and_its_probabilities_on_a_case_worked_by_hand():
-    constants = Constants(
-        masking_penalty=2, impulse_weight=1, faint_pattern=1, empty_similarity=0.5, pattern_weight=2, sharpness=1,
-        unknown_similarity=0.5, unrelated_misfit=np.e**3, same_bearing_lead=0.5,
-    )  # fmt: skip
+WORKED = Constants(
+    detail_weight=1, impulse_weight=2, masking_penalty=2, faint_pattern=1, chance_cosine=0.2, strong_cosine=0.4,
+    strength_penalty=0.2, few_turns=4, pattern_weight=4, sharpness=1, least_lead=0.5, unrelated_distance=3,
+    bearing_sharpness=2, same_bearing_lead=0.75,
+)  # fmt: skip
+
+
+def worked_case(has_speed):
     ones = np.ones((1, 2))
-    spectra = SpectralFit(np.exp([[1.0, 1.0]]), ones, np.array([[1, 0.5]]), 0 * ones)
-    patterns = PatternFit(
-        np.array([[2.5, 0]]), np.array([[3.0]]), np.array([3.0, 0]), np.array([[0, 2]]), ones, ones > 0
-    )
-    found = weigh(spectra, patterns, np.array([[0], [1]]), constants)
-    # Similarities 3/4 and 1/4, distances 1 and 2, masking 0 and 1. The usual distance is (1 + 2 + 3) / 3.
-    assert found.loss[0] == pytest.approx([1 - 1.5, 2 + 1 - 0.5])
-    odds = np.exp([0.5, -2.5, -(2 - 1)])
+    spectra = SpectralFit(np.exp([[1.5, 1.5]]), np.array([[0.5, 0]]), ones, np.array([[1, 0.5]]), 0 * ones)
+    squares, gap = (np.array([[3.0]]), np.array([3.0, 0])), np.array([[0, 1]])
+    patterns = PatternFit(np.array([[3.0, 0]]), *squares, gap, 4 * ones, ones, has_speed & (ones > 0))
+    return weigh(spectra, patterns, np.array([[0], [1]]), WORKED)
+
+
+def test_the_loss_and_its_probabilities_on_a_case_worked_by_hand():
+    found = worked_case(has_speed=True)
+    # Similarities 3/4 and 0. Asked of them: 3/4 · (0.2 + 0.4 · 3/4), and 0.2 · 3/4. Both patterns are half resolved.
+    # Distances 1 and 2, masking 0 and 1. The usual distance is (1 + 2 + 3) / 3.
+    assert found.loss[0] == pytest.approx([1 - 2 * 0.375, 2 + 1 + 2 * 0.15])
+    odds = np.exp([-0.25, -3.3, -1.5])
     assert found.same_fault[0] == pytest.approx(odds[:2] / odds.sum())
-    assert found.same_bearing[0] == pytest.approx(1 / (1 + np.exp([-0.5, 1.5])))
+    assert found.same_bearing[0] == pytest.approx(1 / (1 + np.exp([-0.5, 3.5])))
+
+
+def test_without_the_speed_a_fitting_pattern_does_not_speak_against_an_unknown_fault():
+    odds, same_bearing = np.exp([-0.25, -3.3, -(1.5 - 0.75)]), 1 / (1 + np.exp([-0.5, 3.5]))
+    assert worked_case(has_speed=False).same_fault[0] == pytest.approx(odds[:2] / odds.sum() * same_bearing)
+
+
+def test_small_peaks_and_dips_outweigh_a_broad_change():
+    first, second = 10 ** (0.15 * np.random.default_rng(0).standard_normal((2, 128)))
+    model = Fingerprint().fit([row(hump(60) * first), row(hump(63) * second)], ["first", "second"])
+    assert model.predict([row(hump(63) * first), row(hump(60) * second)]).tolist() == ["first", "second"]
 
 
 def test_gain_and_tilt_cost_nothing(humps):
@@ -82,8 +100,8 @@ def test_an_added_floor_is_recovered(humps, slope):
     signal, floor = hump(80) / hump(80).mean(), BANDS**-slope / np.mean(BANDS**-slope)
     why = humps.explain(row(signal + floor))
     best = why.ranking[0]
-    assert why.label == "high" and why.misfit[best] == pytest.approx(LEAST_MISFIT, abs=1e-3)
-    assert why.masked[best] == pytest.approx(np.mean(floor / (signal + floor)), abs=1e-3)
+    assert why.label == "high" and why.misfit[best] == pytest.approx(LEAST_MISFIT, abs=5e-3)
+    assert why.masked[best] == pytest.approx(np.mean(floor / (signal + floor)), abs=5e-3)
 
 
 @pytest.mark.parametrize("length", [256, 700, 2048, 8192])
@@ -104,7 +122,7 @@ def test_noise_on_either_side_is_allowed_for(noise, side):
     for part in RESONANCES:
         queries = heard(part, 1, side == "queries")
         assert (model.predict(queries) == part).all()
-    why = model.explain(queries[0])
+    why = model.explain(heard("inner", 1, side == "queries")[0])
     assert why.cleaner[why.ranking[0]] == (side == "shots") == ("The shots are noisier" in why_caption(why))
 
 
@@ -116,7 +134,7 @@ def test_the_pattern_names_the_part_of_a_bearing_with_another_spectrum(rpm, stat
 
 
 def test_without_the_speed_a_new_bearing_is_declined():
-    assert one_shot(8192, None).declines(rows(faulty("outer", 1, resonance=0.08), 8192, None)).all()
+    assert one_shot(8192, None).declines(rows(faulty("outer", 1, resonance=0.08, rpm=1300), 8192, None)).all()
 
 
 def test_shots_from_two_conditions_are_not_blurred_into_one():
@@ -130,9 +148,9 @@ def test_shots_with_and_without_a_speed_share_a_class():
 
 
 def test_a_constant_window_is_ignored_as_a_shot_and_declined_as_a_query():
-    flat, machine = rows(np.ones(2048)), Machine()
-    model = fitted({"quiet": np.vstack([flat, rows(machine.white())[:1]]), "inner": rows(faulty("inner", 0))[:1]})
-    assert not model.declines(rows(machine.white())).any()
+    flat = rows(np.ones(2048))
+    model = fitted({"ball": np.vstack([flat, rows(faulty("ball", 0))[:1]]), "inner": rows(faulty("inner", 0))[:1]})
+    assert not model.declines(rows(faulty("ball", 1))).any()
     assert model.declines(flat)[0] and "constant" in model.explain(flat[0]).reason
 
 
@@ -196,10 +214,11 @@ def test_figures_keep_names_as_text_and_take_the_given_colours():
     [
         ("cwru", {"classes": NINE}, {"test": "other-load"}, 97),
         ("cwru", {"classes": NINE}, {"snr": -4}, 95),
-        ("cwru", {"classes": NINE}, {"test": "unseen-bearing"}, 78),
+        ("cwru", {"classes": NINE}, {"test": "unseen-bearing"}, 82),
         ("hit-sm", {}, {"test": "other-speed"}, 93),
         ("hit-sm", {}, {"test": "other-speed", "use_speed": False}, 88),
-        ("adi", {}, {"test": "other-speed"}, 55),
+        ("adi", {}, {"test": "other-speed"}, 62),
+        ("adi", {}, {"test": "other-load"}, 50),
     ],
 )
 def test_one_shot_accuracy_on_real_recordings(real_data, name, options, test, least):

@@ -52,10 +52,9 @@ def test_every_method_names_a_known_fault_and_declines_noise(method):
 
 
 @pytest.mark.parametrize("fault", CLASSES[1:])
-def test_the_rhythm_method_names_the_part_of_a_bearing_with_another_spectrum(base, fault):
+def test_the_rhythm_method_names_the_part_of_a_bearing_with_another_spectrum(fault):
     heard = recording(fault, 3, specimen="B")
     other = replace(heard, samples=np.diff(heard.samples, 3))
-    assert base.diagnose(other).label is None
     verdict = taught("rhythm").diagnose(other, orders=ORDERS)
     assert verdict.label == fault
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bearing_core import KnowledgeBase, Recording, load_dataset
+from bearing_core import KnowledgeBase, Recording, benchmark, load_dataset
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.table import Details
@@ -167,3 +167,17 @@ def test_heavy_unbalance_of_a_sound_bearing_is_not_a_fault(real_data):
 
 def test_an_outer_race_with_sidebands_does_not_resemble_an_inner_one(real_data):
     assert "resemble an outer-race fault" in verdict_on(real("cwru", "Outer 21 mil")).summary
+
+
+def test_a_few_turns_at_the_start_of_a_slow_recording_are_no_state_of_their_own(real_data):
+    base = KnowledgeBase.from_dataset(load_dataset("adi"))
+    for record in BUILTIN["adi"].records.values():
+        if record.rpm == 600 and record.present:
+            assert not base.diagnose(replace(record.read(), rpm=600)).timeline
+
+
+@pytest.mark.parametrize(("rig", "least", "most_wrong"), [("cwru", 95, 0), ("hit-sm", 97, 0), ("adi", 62, 3)])
+def test_parts_are_named_under_other_conditions(real_data, rig, least, most_wrong):
+    found = benchmark("recommended", datasets=rig, tests="whole-recordings", jobs=1, cache=False).recordings
+    parts = found[found.counted == "part"].iloc[0]
+    assert 100 * parts.right / parts.recordings >= least and 100 * parts.wrong / parts.recordings <= most_wrong

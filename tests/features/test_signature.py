@@ -69,6 +69,12 @@ def test_the_size_of_a_pattern_does_not_depend_on_the_length():
     assert np.linalg.norm(whole(machine.white(), machine.rpm).patterns) < long / 5
 
 
+@pytest.mark.parametrize(("order", "is_slow"), [(0.4, True), (0.76, True), (3.585, False)])
+def test_modulation_slower_than_the_shaft_is_measured_apart(order, is_slow):
+    swell = 1 + 0.8 * np.cos(2 * np.pi * order * 30 * np.arange(5 * RATE) / RATE)
+    assert (whole(noise(5 * RATE) * swell, 1800).slow[0] > 0.2) == is_slow
+
+
 def test_only_the_bands_that_impacts_ring_are_impulsive():
     machine = Machine(resonance=0.4, rpm=600)
     (impulsiveness,) = whole(machine.fault("outer") + machine.white(), machine.rpm).impulsiveness

@@ -13,7 +13,7 @@ from bearing_core.classifiers.base import FeatureClassifier
 from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.classifiers.fingerprint.loss import Weighing, weigh
 from bearing_core.classifiers.fingerprint.patterns import PatternFit, StoredPatterns
-from bearing_core.classifiers.fingerprint.spectra import NoisyVersions, SpectralFit, fit_spectra, with_noise
+from bearing_core.classifiers.fingerprint.spectra import NoisyVersions, SpectralFit, fit_spectra, without_trend
 from bearing_core.data.recording import RATE_TOLERANCE
 from bearing_core.errors import InputError
 from bearing_core.features.signature import ASSUMED_RPM, ORDERS, Signatures
@@ -96,7 +96,11 @@ class Fingerprint(FeatureClassifier):
 
     def declines(self, X: ArrayLike) -> Bools:
         """Which rows more likely than not belong to none of the classes."""
-        return self.grades(X).sum(axis=1) < 0.5
+        return self.declines_by_grades(self.grades(X))
+
+    @staticmethod
+    def declines_by_grades(grades: Floats) -> Bools:
+        return grades.sum(axis=1) < 0.5
 
     def explain(self, x: ArrayLike) -> Explanation:
         """What decided for one row."""
@@ -107,8 +111,8 @@ class Fingerprint(FeatureClassifier):
         found, spectra, patterns = self._weigh(query)
         pair = 0, found.signature[0]
         stored, cleaner = self.signatures_[found.signature[0]], spectra.query_share[pair] < spectra.stored_share[pair]
-        noisy_query = with_noise(query)[0][0, spectra.noise[pair]]
-        noisy_stored = with_noise(stored)[0][np.arange(len(cleaner)), spectra.noise[pair]]
+        noisy_query = NoisyVersions(query, self.constants_).in_full(np.zeros(1, int), spectra.noise[pair])
+        noisy_stored = self.spectra_.in_full(found.signature[0], spectra.noise[pair])
         gap = np.where(cleaner[:, None], stored.levels - noisy_query, noisy_stored - query.levels)
         stretched = zip(patterns.stretch[pair], stored.patterns, strict=True)
         return Explanation(
@@ -118,7 +122,7 @@ class Fingerprint(FeatureClassifier):
             same_bearing=found.same_bearing[0],
             hertz=band_centres(query.levels.shape[1], self.rate_),
             query=query.levels[0],
-            adapted=query.levels + _without_trend(gap),
+            adapted=query.levels + gap @ without_trend(gap.shape[1]),
             cleaner=cleaner,
             masked=1 - (spectra.query_share * spectra.stored_share)[pair].astype(float),
             misfit=found.misfit[0],
@@ -164,12 +168,8 @@ def _groups(shots: Signatures, members: Ints) -> list[Ints]:
     return [*kinds, *(members[conditions == condition] for condition in np.unique(conditions))]
 
 
-def _without_trend(levels: Floats) -> Floats:
-    ramp = np.linspace(-1, 1, levels.shape[1])
-    return levels - levels.mean(axis=1, keepdims=True) - np.outer(levels @ ramp / (ramp @ ramp), ramp)
-
-
 def _reason(found: Weighing, *, varies: bool) -> str | None:
     if not varies:
         return "The window is constant, so it has no spectrum."
-    return "It is not clearly more like one class than like the others." if found.same_fault.sum() < 0.5 else None
+    declined = Fingerprint.declines_by_grades(found.same_fault)[0]
+    return "It is not clearly more like one class than like the others." if declined else None

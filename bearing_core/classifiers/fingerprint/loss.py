@@ -1,7 +1,9 @@
 """The recommended method's one loss, and the probabilities that follow from it.
 
-distance = ln misfit + impulse_weight · impulse gap · unmasked share
-loss = distance + masking_penalty · masked share − pattern_weight · similarity
+distance = ln misfit − detail_weight · detail + impulse_weight · impulse gap · unmasked share · (1 − resolved)
+loss = distance + masking_penalty · masked share − pattern_weight · resolved · evidence
+
+The more turns a pattern is `resolved` from, the more it takes over from plain impulsiveness.
 """
 
 from dataclasses import dataclass
@@ -27,32 +29,43 @@ class Weighing:
     same_bearing: Floats  # given that, the probability that it is the very bearing that gave the shots
 
 
-def similarities(spectra: SpectralFit, patterns: PatternFit, constants: Constants) -> Floats:
-    """A cosine under which empty patterns are somewhat alike. Added noise makes a pattern shallower."""
-    faint, query, stored = constants.faint_pattern**2, spectra.query_share, spectra.stored_share
-    sizes = (patterns.query_square * query**2 + faint) * (patterns.stored_square * stored**2 + faint)
-    cosine = (patterns.product * query * stored + constants.empty_similarity * faint) / np.sqrt(sizes, dtype=float)
-    return np.where(patterns.has_speed, cosine, np.minimum(cosine, constants.similarity_without_speed))
+def pattern_evidence(spectra: SpectralFit, patterns: PatternFit, constants: Constants) -> tuple[Floats, Floats]:
+    """The similarity of two patterns, and how much it speaks for one fault or against it.
+
+    Noise keeps faint patterns from being very alike, so less is asked of them, and two empty ones say nothing.
+    """
+    faint = constants.faint_pattern**2
+    query, stored = patterns.query_square * spectra.query_share**2, patterns.stored_square * spectra.stored_share**2
+    product = patterns.product * spectra.query_share * spectra.stored_share  # added noise makes a pattern shallower
+    similarity = product / np.sqrt((query + faint) * (stored + faint), dtype=np.float64)
+    query, stored = np.sqrt(query / (query + faint)), np.sqrt(stored / (stored + faint))
+    asked = query * stored * (constants.chance_cosine + constants.strong_cosine * query * stored)
+    return similarity, similarity - asked - constants.strength_penalty * (query - stored) ** 2
 
 
 def weigh(spectra: SpectralFit, patterns: PatternFit, owned: Ints, constants: Constants) -> Weighing:
     """`owned` has a row per class, which lists its signatures."""
-    similarity = similarities(spectra, patterns, constants)
+    similarity, evidence = pattern_evidence(spectra, patterns, constants)
     unmasked = spectra.query_share * spectra.stored_share
-    distance = np.log(spectra.misfit, dtype=np.float64) + constants.impulse_weight * patterns.impulse_gap * unmasked
+    resolved = patterns.turns / (patterns.turns + constants.few_turns)
+    distance = np.log(spectra.misfit, dtype=np.float64) - constants.detail_weight * spectra.detail
+    distance += constants.impulse_weight * patterns.impulse_gap * unmasked * (1 - resolved)
     masking = constants.masking_penalty * (1 - unmasked)
-    loss = distance + masking - constants.pattern_weight * similarity
+    evidence *= constants.pattern_weight * resolved
+    loss = distance + masking - evidence
 
     signature = owned[np.arange(len(owned)), loss[:, owned].argmin(axis=2)]
     pair = np.arange(len(loss))[:, None], signature
     loss, similarity, distance = loss[pair], similarity[pair], distance[pair]
 
     # A bearing that gave no shot lies about as far off as the classes do on average, with one unrelated among them.
-    unrelated = np.log(constants.unrelated_misfit)
+    unrelated = constants.unrelated_distance
     usual = (np.minimum(distance, unrelated).sum(axis=1, keepdims=True) + unrelated) / (len(owned) + 1)
-    unknown = usual - constants.pattern_weight * constants.unknown_similarity
+    # Without the speed, an unknown fault's impacts could be stretched to fit as well as any class's are.
+    stretched = evidence.max(axis=1, keepdims=True, initial=0, where=~patterns.has_speed)
+    unknown = usual - constants.least_lead - stretched
     same_fault = softmax(-constants.sharpness * np.hstack([loss, unknown]), axis=1)[:, :-1]
-    same_bearing = expit(constants.sharpness * (usual - distance - masking[pair] - constants.same_bearing_lead))
+    same_bearing = expit(constants.bearing_sharpness * (usual - distance - masking[pair] - constants.same_bearing_lead))
     # Without the speed one part's impacts can be stretched onto another's, so only a known bearing can be named.
     has_speed = patterns.has_speed[pair]
     same_fault, same_bearing = same_fault * np.where(has_speed, 1, same_bearing), np.where(has_speed, same_bearing, 1)

@@ -1,4 +1,4 @@
-"""The misfit of two spectra, allowing for gain, for tilt and for noise on either one."""
+"""How two spectra compare in outline and in detail, allowing for gain, for tilt and for noise on either one."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +13,8 @@ from bearing_core.features.spectrum import Singles
 NOISE_SLOPES = (0, 1)  # white and pink: power falls as frequency to this exponent
 NOISE_LEVELS_DB = np.arange(-24, 13, 3)  # against the signal's own power
 LEAST_MISFIT = 0.05  # dB²: keeps the logarithm of a perfect fit finite
+BANDS_PER_POINT, FEWEST_POINTS = 4, 32  # of an outline, which is coarse because a little more load moves every tone
+FAINT_RIPPLE = 0.2  # dB: a spectrum that is smoother has no detail to compare
 _DB = np.float32(10 / np.log(10))
 
 
@@ -20,7 +22,8 @@ _DB = np.float32(10 / np.log(10))
 class SpectralFit:
     """Arrays over (query, signature). Noise goes to the cleaner of the two, so one share is always 1."""
 
-    misfit: Singles  # dB²
+    misfit: Singles  # of the outlines, in dB²
+    detail: Singles  # the cosine between their small peaks and dips
     query_share: Singles  # of the compared power that is the query's own, as a mean over the bands
     stored_share: Singles
     noise: np.ndarray  # which of `noise_floors` was added
@@ -28,45 +31,69 @@ class SpectralFit:
 
 @cache
 def noise_floors(bands: int) -> Singles:
-    """One row of power per floor that is tried. The first is no noise at all."""
+    """One row in dB per floor that is tried. The first is no noise at all."""
     colours = np.arange(1.0, bands + 1) ** -np.array(NOISE_SLOPES)[:, None]
-    floors = (colours / colours.mean(axis=1, keepdims=True))[:, None] * 10 ** (NOISE_LEVELS_DB[:, None] / 10)
-    return np.vstack([np.zeros(bands), *floors]).astype(np.float32)
+    floors = 10 * np.log10(colours / colours.mean(axis=1, keepdims=True))[:, None] + NOISE_LEVELS_DB[:, None]
+    return np.vstack([np.full(bands, -np.inf), *floors]).astype(np.float32)
 
 
-@cache
-def _lifter(bands: int, broad_waves: float) -> Singles:
-    """Removes gain and tilt, and damps broad humps: harder impacts lift whole regions, bearings differ in detail."""
-    cosines, waves = fft.dct(np.eye(bands), norm="ortho"), np.arange(bands)
-    lifter = (cosines * np.sqrt(waves / np.hypot(waves, broad_waves))) @ cosines.T
-    tilt = np.linspace(-1, 1, bands) @ lifter
-    return (lifter - np.outer(lifter @ tilt, tilt) / (tilt @ tilt)).astype(np.float32)
-
-
-def with_noise(signatures: Signatures) -> tuple[Singles, Singles]:
-    """Each spectrum with each floor in dB, and the share of that which is the spectrum's own.
+def with_noise(levelled: np.ndarray, plain: np.ndarray, floors: Singles) -> tuple[Singles, Singles]:
+    """Spectra with floors added, all in dB, and the share of the sum that is the spectrum's own.
 
     Noise fills the gaps between impacts, after which levelling does little. So the more of a spectrum it hides, the
     more the plain spectrum takes the place of the levelled one.
     """
-    levelled, plain = (np.exp(each.astype(np.float32) / _DB)[:, None] for each in (signatures.levels, signatures.plain))
-    bands = plain.shape[2]
-    power = levelled + noise_floors(bands)
-    shares = (levelled / power) @ np.full(bands, 1 / bands, dtype=np.float32)
+    levelled, plain, floors = (np.exp(each / _DB, dtype=np.float32) for each in (levelled, plain, floors))
+    power = levelled + floors
+    shares = (levelled / power) @ np.full(power.shape[-1], 1 / power.shape[-1], dtype=np.float32)
     power += (1 - shares)[..., None] * (plain - levelled)
     return np.multiply(np.log(power, out=power), _DB, out=power), shares
 
 
+def _outline(levels: np.ndarray) -> np.ndarray:
+    group = int(np.clip(levels.shape[1] // FEWEST_POINTS, 1, BANDS_PER_POINT))
+    return np.mean([levels[:, start::group] for start in range(group)], axis=0)
+
+
+@cache
+def without_trend(points: int) -> Singles:
+    """The matrix that removes gain and tilt."""
+    trend = np.linalg.qr(np.vander(np.arange(points), 2))[0]
+    return (np.eye(points) - trend @ trend.T).astype(np.float32)
+
+
+@cache
+def _sharpener(bands: int) -> Singles:
+    """Weights each cosine wave by its number, which leaves the small peaks and dips where they are."""
+    cosines = fft.dct(np.eye(bands), norm="ortho")
+    return ((cosines * np.arange(bands) / bands) @ cosines.T).astype(np.float32)
+
+
 class NoisyVersions:
-    """Spectra with each of the noise floors added, liftered once so that any comparison is one matrix product."""
+    """The outlines of spectra with each of the noise floors added, so that any comparison is one matrix product."""
 
     def __init__(self, signatures: Signatures, constants: Constants) -> None:
         self.constants = constants
-        bands = signatures.levels.shape[1]
-        levels, self.shares = with_noise(signatures)
-        self.curves = (levels.reshape(-1, bands) @ _lifter(bands, constants.broad_waves)).reshape(levels.shape)
+        self._levelled, self._plain = signatures.levels.astype(np.float32), signatures.plain.astype(np.float32)
+        self._floors = noise_floors(self._levelled.shape[1])
+        levels, self.shares = with_noise(
+            _outline(self._levelled)[:, None], _outline(self._plain)[:, None], _outline(self._floors)
+        )
+        points = levels.shape[2]
+        self.curves = (levels.reshape(-1, points) @ without_trend(points)).reshape(levels.shape)
         self._squares = np.vecdot(self.curves, self.curves)
         self._penalties = np.exp(np.float32(constants.masking_penalty) * (1 - self.shares))
+
+    def in_full(self, spectra: np.ndarray, floors: np.ndarray) -> Singles:
+        """Every band in dB, of the spectra and floors at these positions."""
+        return with_noise(self._levelled[spectra], self._plain[spectra], self._floors[floors])[0]
+
+    def details(self, spectra: np.ndarray, floors: np.ndarray) -> Singles:
+        """Unit vectors in which no peak or dip counts for more than 1 dB, so that no tone outweighs the resonances."""
+        count, bands = self._floors.shape
+        versions, which = np.unique(spectra * count + floors, return_inverse=True)
+        limited = np.tanh(self.in_full(*np.divmod(versions, count)) @ _sharpener(bands))
+        return (limited / np.sqrt(np.vecdot(limited, limited) + np.float32(FAINT_RIPPLE**2 * bands))[:, None])[which]
 
     def best_for(self, clean: Singles) -> tuple[Singles, np.ndarray]:
         """For each (row of `clean`, spectrum): the least penalised squared distance, and the floor that gives it."""
@@ -88,4 +115,5 @@ def fit_spectra(queries: NoisyVersions, stored: NoisyVersions) -> SpectralFit:
     scale = np.float32(queries.constants.outlier_db**2)
     by_band = scale * np.log(1 + np.square(queries.curves[query] - stored.curves[signature]) / scale)
     misfit = by_band.mean(axis=2) + np.float32(LEAST_MISFIT)
-    return SpectralFit(misfit, queries.shares[query], stored.shares[signature], query[1] + signature[1])
+    detail = np.vecdot(queries.details(*query), stored.details(*signature))
+    return SpectralFit(misfit, detail, queries.shares[query], stored.shares[signature], query[1] + signature[1])

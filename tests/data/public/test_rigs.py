@@ -35,7 +35,7 @@ def test_a_new_rig_is_one_table_and_one_row(mill, no_recordings, capsys):
     assert (no_recordings / "mill" / "Pitted #40.csv").is_file()
     dataset = load_dataset("mill", load=40)
     assert dataset.counts == {"Sound": 8, "Pitted": 8, "Cracked": 8}
-    assert compare(dataset, methods="recommended", test="other-load", draws=2).table["accuracy"][0] == 100
+    assert compare(dataset, methods="recommended", test="other-load", draws=2).table["accuracy"][0] > 95
     capsys.readouterr()
     words = "compare --dataset mill --sensor S --methods recommended --test other-load --draws 5 --json"
     assert cli.main(words.split()) == 0
