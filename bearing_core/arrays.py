@@ -1,6 +1,7 @@
 """Array types, and the checks that every signal passes on its way in."""
 
 import reprlib
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +11,16 @@ from bearing_core.errors import InputError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
+
+
+class Rows:
+    """A dataclass whose fields all have a row per window, and which is indexed as they are."""
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    def __getitem__(self, rows: slice | Ints) -> Self:
+        return type(self)(*(field[rows] for field in vars(self).values()))
 
 
 def as_windows(windows: ArrayLike, *, min_length: int = 2) -> NDArray[np.floating]:

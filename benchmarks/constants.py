@@ -20,7 +20,7 @@ from bearing_core import benchmark
 from bearing_core.classifiers.fingerprint import classifier
 from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.classifiers.fingerprint.loss import weigh
-from bearing_core.classifiers.fingerprint.patterns import StoredPatterns
+from bearing_core.classifiers.fingerprint.patterns import Patterns, StoredPatterns
 from bearing_core.classifiers.fingerprint.spectra import NoisyVersions, fit_spectra
 from bearing_core.diagnosis.answers import from_probabilities
 from benchmarks.episodes import RIGS, SENSORS, recording_episodes, window_episodes
@@ -63,12 +63,12 @@ LAPSE = 0.005  # so that one hopeless recording cannot decide
 
 @lru_cache(maxsize=2000)
 def _spectral_fit(queries, shots, constants):
-    return fit_spectra(NoisyVersions(queries, constants), NoisyVersions(shots, constants))
+    return fit_spectra(NoisyVersions.of(queries, constants), NoisyVersions.of(shots, constants), constants)
 
 
 @lru_cache(maxsize=2000)
 def _pattern_fit(queries, shots, constants):
-    return StoredPatterns(shots, constants).fit(queries)
+    return StoredPatterns(Patterns.of(shots, constants)).fit(Patterns.of(queries, constants))
 
 
 @lru_cache(maxsize=2000)

@@ -1,27 +1,17 @@
 """The usual classifiers, set up to do well. The SVM and the network expect standardised input."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import NearestNeighbors
-from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 from bearing_core.arrays import Floats
 from bearing_core.classifiers.base import FeatureClassifier
-
-
-class BPNetwork(MLPClassifier):
-    """A network for which the limit on iterations is a budget, so reaching it is nothing to warn of."""
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return super().fit(X, y)
+from bearing_core.classifiers.network import BPNetwork
 
 
 def fair_svm() -> SVC:
@@ -30,8 +20,8 @@ def fair_svm() -> SVC:
 
 
 def bp_network() -> BPNetwork:
-    """A back-propagation network with 20 hidden units, trained by L-BFGS, which suits a handful of windows."""
-    return BPNetwork((20,), activation="tanh", solver="lbfgs", alpha=0.01, max_iter=200, random_state=0)
+    """A back-propagation network with 20 hidden units."""
+    return BPNetwork()
 
 
 def forest() -> ExtraTreesClassifier:

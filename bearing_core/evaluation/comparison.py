@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,9 @@ from bearing_core.models import Method
 
 FOUR_CLASSIFIERS = ("gra", "agra", "svm", "pso-lssvm")
 MAX_DRAWS = 10_000
-# Starting worker processes takes a second or two, so shorter work is done sooner without them.
-WORTH_WORKERS_SECONDS = 4.0
+# Starting worker processes takes a second or two, so shorter work is done sooner without them. Once up, they stay.
+WORTH_STARTING_SECONDS, WORTH_WORKERS_SECONDS = 4.0, 1.0
+_started: set[int] = set()  # the numbers of workers that have been used
 
 
 def compare(
@@ -105,13 +107,19 @@ def sweep(
     work = _Sweep(experiment, cells, draws, bar)
     # These matrices are too small for threads to help, and one thread gives the same last digits everywhere.
     with threadpool_limits(1), bar:
-        if (workers := effective_n_jobs(jobs)) > 1 and work.seconds_left() > WORTH_WORKERS_SECONDS:
+        workers = effective_n_jobs(jobs)
+        if workers > 1 and _worth_workers(work.seconds_left(), workers):
+            _started.add(workers)
             with suppress(pickle.PicklingError):  # a method that cannot be sent to a worker runs here instead
                 work.run_in(workers)
         for cell in cells:
             work.run(cell, work.waiting(cell))
     whole = {cell: [done[n] for n in range(draws)] for cell, done in work.done.items() if cell not in work.failures}
     return Comparison(experiment, whole, work.failures)
+
+
+def _worth_workers(seconds: float, workers: int) -> bool:
+    return seconds > (WORTH_WORKERS_SECONDS if workers in _started else WORTH_STARTING_SECONDS)
 
 
 class _Sweep:
@@ -149,10 +157,11 @@ class _Sweep:
         return seconds
 
     def run_in(self, workers: int) -> None:
-        size = min(10, -(-self.draws // workers))
+        size = min(25, -(-self.draws // workers))
         waiting = {cell: self.waiting(cell) for cell in self.done}
         tasks = [(cell, left[at : at + size]) for cell, left in waiting.items() for at in range(0, len(left), size)]
-        calls = (delayed(_run)(self.trials[method], shots, numbers) for (method, shots), numbers in tasks)
+        # A copy of a trial leaves behind what it has made ready, which is quicker to make again than to send.
+        calls = (delayed(_run)(replace(self.trials[method]), shots, numbers) for (method, shots), numbers in tasks)
         for (cell, numbers), batch in zip(tasks, Parallel(workers, return_as="generator")(calls), strict=True):
             if isinstance(batch, InputError):
                 self.failures.setdefault(cell, batch)

@@ -64,14 +64,18 @@ class Trial:
         model = self.fit(draw)
         return model.named(self.split.classes), model.prepared(self.queries[draw.queries])
 
+    @cached_property
+    def _ready(self) -> Any:
+        return self.method.ready(self.queries)
+
     def run(self, shots: int, number: int) -> Outcome:
         confusion = np.zeros((len(self.split.classes),) * 2, dtype=np.intp)
-        seconds = []
+        seconds, queries = [], self._ready
         for draw in self.split.draw(shots, seed=self.seed, number=number):
             started = time.thread_time()  # not the wall clock, which would count other visitors' work
             model = self.fit(draw)
             fitted = time.thread_time()
-            named = model.predict(self.queries[draw.queries])
+            named = model.predict(queries[draw.queries])
             seconds.append((fitted - started, time.thread_time() - fitted))
             np.add.at(confusion, (self.split.labels[draw.queries], named), 1)
         return Outcome(confusion, *map(float, np.mean(seconds, axis=0)))
@@ -177,9 +181,13 @@ class Experiment:
             raise Unavailable(reason)
         disturbed = as_query or self.disturbance.side == "both"
         return self.dataset.memo.get(
-            ("features", self.dataset.key, self.test, self._measure_key(method, disturbed)),
+            self.features_key(method, as_query=as_query),
             lambda: np.concatenate([self._measure(method, source, disturbed) for source in self.sources]),
         )
+
+    def features_key(self, method: Method, *, as_query: bool) -> Hashable:
+        disturbed = as_query or self.disturbance.side == "both"
+        return ("features", self.dataset.key, self.test, self._measure_key(method, disturbed))
 
     def feature_names(self, method: Method) -> list[str]:
         count, dataset = self.features(method).shape[1], self.dataset

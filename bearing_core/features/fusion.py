@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.decomposition import KernelPCA
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bearing_core.arrays import Floats, positive
 from bearing_core.errors import InputError
+from bearing_core.features.base import checked_features
 from bearing_core.features.multifractal import MULTIFRACTAL_NAMES, Multifractal
 from bearing_core.features.stable import STABLE_NAMES, AlphaStable
 
 MAX_WINDOWS = 10_000
+ROUNDING = 1e-11  # an eigenvalue below this share of the largest kernel value is none
 
 
 class JointFeatures(Multifractal):
@@ -43,28 +43,30 @@ class KernelFusion(TransformerMixin, BaseEstimator):
         positive(self.gamma, "The kernel's gamma")
         if positive(self.contribution, "The contribution") > 1:
             raise InputError(f"The contribution is a share of at most 1, not {self.contribution:g}.")
-        features = self._checked(X, reset=True)
+        features = checked_features(self, X, reset=True)
         if len(features) > MAX_WINDOWS:
             raise InputError(f"Kernel PCA can be fitted on at most {MAX_WINDOWS:,} windows, not {len(features):,}.")
         self.references_ = features.copy()
-        self.pca_ = KernelPCA(len(features), kernel="precomputed").fit(self._kernel(features))
-        values = self.pca_.eigenvalues_
+        kernel = self._kernel(features)
+        self.kernel_means_ = kernel.mean(axis=0)
+        values, vectors = (each[..., ::-1] for each in np.linalg.eigh(self._centred(kernel)))
+        values = np.where(values > ROUNDING * np.abs(kernel).max(), values, 0)
         self.contributions_ = values[values > 0] / values.sum() if values.any() else np.ones(1)
         self.n_components_ = 1 + int((self.contributions_.cumsum()[:-1] < self.contribution - 1e-12).sum())
+        kept = vectors[:, : self.n_components_]
+        signs = np.sign(kept[np.abs(kept).argmax(axis=0), np.arange(self.n_components_)])  # the same on any machine
+        self.projection_ = kept * signs / np.sqrt(np.where(values > 0, values, np.inf))[: self.n_components_]
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self, "pca_")
-        return self.pca_.transform(self._kernel(self._checked(X, reset=False)))[:, : self.n_components_]
+        return self._centred(self._kernel(checked_features(self, X, reset=False))) @ self.projection_
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
         return np.array([f"Component {number + 1}" for number in range(self.n_components_)], dtype=object)
 
-    def _checked(self, X: ArrayLike, *, reset: bool) -> Floats:
-        try:
-            return validate_data(self, X, dtype=np.float64, reset=reset)
-        except ValueError as error:
-            raise InputError(str(error).splitlines()[0]) from None
+    def _centred(self, kernel: Floats) -> Floats:
+        centred = kernel - self.kernel_means_
+        return centred - centred.mean(axis=1, keepdims=True)
 
     def _kernel(self, features: Floats) -> Floats:
         """The kernel less one: centring removes the one anyway, and a wide kernel keeps its digits."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import fft
 
-from bearing_core.arrays import Bools, Floats, Ints, as_speeds, as_windows, positive
+from bearing_core.arrays import Bools, Floats, Rows, as_speeds, as_windows, positive
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures, in_blocks
 from bearing_core.features.envelope import (
@@ -41,7 +41,7 @@ MOST_SEGMENTS = 16  # of a longer recording, so many are spread over it
 
 
 @dataclass(frozen=True, eq=False)
-class Signatures:
+class Signatures(Rows):
     """Rows of `SignatureFeatures`, taken apart. None of it has a unit of gain."""
 
     levels: Floats  # (n, bands): the levelled spectrum, in dB above the mean band
@@ -60,9 +60,6 @@ class Signatures:
             raise InputError(f"These rows of {rows.shape[1]} features were not made by SignatureFeatures.")
         levels, plain, patterns, impulses = np.split(rows[:, :-4], np.cumsum([bands, bands, len(ORDERS)]), axis=1)
         return cls(levels, plain, patterns, impulses, *rows[:, -4:].T)
-
-    def __getitem__(self, rows: slice | Ints) -> "Signatures":
-        return Signatures(*(field[rows] for field in vars(self).values()))
 
     @property
     def has_speed(self) -> Bools:

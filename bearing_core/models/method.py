@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,14 @@ from sklearn.preprocessing import StandardScaler
 from bearing_core.arrays import Bools, Floats, Ints
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
+from bearing_core.features.scaling import Standardiser
 from bearing_core.memo import digest
 from bearing_core.models.estimators import as_whole_method
 from bearing_core.models.parts import Classifier, FeatureSet, MethodError, Step, blamed_on, supplied
 from bearing_core.models.registry import CLASSIFIERS, FEATURES, RECOMMENDED, look_up
 from bearing_core.plugins import load_installed
+
+MOST_READY_BYTES = 32e6  # of features: more are made ready a few at a time, to bound memory
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -115,10 +118,11 @@ class Method:
 
     def fitted_steps(self, rate: float | None = None) -> list[Step]:
         """Fresh copies of the steps that learn from the shots. A user's steps get the `rate` if they ask for it."""
-        facts = {"rate": rate} if self.own else {}
-        before, after = ([("scale", StandardScaler())] if scaled else [] for scaled in self._scaled)
-        front = [(name, supplied(step, **facts)) for name, step in self.feature_set.fitted]
-        return [*before, *front, *after, ("classify", supplied(self.classifier.estimator, **facts))]
+        # A user's features may be sparse or have gaps, and a user's steps may hold other steps.
+        scaler, fresh = (StandardScaler, partial(supplied, rate=rate)) if self.own else (Standardiser, copy)
+        before, after = ([("scale", scaler())] if scaled else [] for scaled in self._scaled)
+        front = [(name, fresh(step)) for name, step in self.feature_set.fitted]
+        return [*before, *front, *after, ("classify", fresh(self.classifier.estimator))]
 
     def fit(self, features: Floats, labels: Ints, *, rate: float | None = None) -> "Model":
         """From the stateless features of the shots, and their classes as numbers."""
@@ -131,6 +135,14 @@ class Method:
                 rows = fit_transform(rows, given) if fit_transform else step.fit(rows, given).transform(rows)
             classifier.fit(rows, given)
         return Model(self, tuple(front), classifier, np.unique(labels))
+
+    def ready(self, features: Floats) -> Any:
+        """Stands for the features in a model's `predict`, with the work done that every draw would repeat."""
+        estimator = self.classifier.estimator
+        if self.own or not hasattr(estimator, "ready") or features.nbytes > MOST_READY_BYTES:
+            return features
+        with blamed_on(self.title):
+            return estimator.ready(features)
 
     def pipeline(self, *, rate: float | None = None, orders: FaultOrders | None = None) -> Pipeline:
         stateless = self.feature_set.steps(rate, orders)
@@ -150,7 +162,7 @@ class Model:
 
     def prepared(self, features: Floats) -> Any:
         """The features as they reach the classifier."""
-        rows = np.array(features)
+        rows = np.array(features) if self.method.own else features  # a user's step may work in place
         with blamed_on(self.method.title):
             for step in self.front:
                 rows = step.transform(rows)

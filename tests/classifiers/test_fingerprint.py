@@ -64,7 +64,7 @@ def worked_case(has_speed):
     ones = np.ones((1, 2))
     spectra = SpectralFit(np.exp([[1.5, 1.5]]), np.array([[0.5, 0]]), ones, np.array([[1, 0.5]]), 0 * ones)
     squares, gap = (np.array([[3.0]]), np.array([3.0, 0])), np.array([[0, 1]])
-    patterns = PatternFit(np.array([[3.0, 0]]), *squares, gap, 4 * ones, ones, has_speed & (ones > 0))
+    patterns = PatternFit(np.array([[3.0, 0]]), *squares, gap, 4 * ones, has_speed & (ones > 0))
     return weigh(spectra, patterns, np.array([[0], [1]]), WORKED)
 
 
@@ -174,6 +174,17 @@ def test_any_signal_gets_probabilities(seed, length, shots, rpm):
     features = rows(chance.standard_cauchy(length * (2 * shots + 3)).cumsum().round(), length, rpm)
     grades = Fingerprint().fit(features[3:], np.arange(2 * shots) % 2).grades(features)
     assert (grades >= 0).all() and (grades.sum(axis=1) <= 1 + 1e-9).all()
+
+
+def test_rows_that_were_made_ready_get_the_same_grades():
+    model, queries = (
+        one_shot(),
+        np.vstack([rows(faulty("ball", 1)), rows(faulty("inner", 1) + Machine(seconds=2).pink())]),
+    )
+    chosen = np.array([1, 4, 15, 20])
+    np.testing.assert_allclose(
+        model.grades(Fingerprint().ready(queries)[chosen]), model.grades(queries[chosen]), atol=1e-4
+    )
 
 
 def test_a_pickled_model_grades_the_same():

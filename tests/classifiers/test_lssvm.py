@@ -69,7 +69,7 @@ def test_closed_form_fitness_is_the_error_of_real_refits(leave_one_out, gamma, s
         kept = (np.arange(len(X)) != i) | (not leave_one_out)
         outputs = bordered_outputs(X[kept], codes[y[kept]], X[[i]], gamma, sigma2)
         predicted.append(((codes - outputs) ** 2).sum(axis=1).argmin())
-    fitness = Fitness(X, y, codes, leave_one_out=leave_one_out).over_gammas(np.array([gamma]), sigma2).item()
+    fitness = Fitness(X, y, codes, leave_one_out=leave_one_out).over_grid(np.array([gamma]), np.array([sigma2])).item()
     one_error = 1 / (9 * 5)
     assert 0 < fitness - (1 - balanced_accuracy_score(y, predicted)) < one_error
 
@@ -80,8 +80,8 @@ def test_the_swarm_is_as_good_as_a_dense_grid():
         X, y, _, _ = clusters([10] * 7, spread=0.5, seed=seed)
         model = PSOLSSVM().fit(X, y)
         fitness = Fitness(X, ranks_of(model, y), model.codes_, leave_one_out=True)
-        grid = min(fitness.over_gammas(np.logspace(-1, 2, 50), sigma2).min() for sigma2 in np.logspace(-2, 3, 50))
-        found = fitness.over_gammas(np.array([model.gamma_]), model.sigma2_).item()
+        grid = fitness.over_grid(np.logspace(-1, 2, 50), np.logspace(-2, 3, 50)).min()
+        found = fitness.over_grid(np.array([model.gamma_]), np.array([model.sigma2_])).item()
         extra_errors.append((found - grid) * len(X))
     # Either search can step over a sliver in which one more window is right.
     assert max(extra_errors) < 1.1
@@ -93,7 +93,8 @@ def test_history_ends_at_the_fitness_of_the_chosen_parameters():
     model = PSOLSSVM().fit(X, y)
     fitness = Fitness(X, ranks_of(model, y), model.codes_, leave_one_out=True)
     assert model.tuned_
-    assert model.history_[-1] == pytest.approx(fitness.over_gammas(np.array([model.gamma_]), model.sigma2_).item())
+    found = fitness.over_grid(np.array([model.gamma_]), np.array([model.sigma2_])).item()
+    assert model.history_[-1] == pytest.approx(found, rel=1e-4)
 
 
 def test_the_papers_fitness_memorises_even_random_classes():

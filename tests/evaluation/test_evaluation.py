@@ -128,7 +128,7 @@ def test_a_draw_scores_as_the_public_pipeline_does_on_raw_windows(name):
 
 
 def test_worker_processes_give_the_same_numbers(monkeypatch):
-    monkeypatch.setattr(comparison, "WORTH_WORKERS_SECONDS", 0)
+    monkeypatch.setattr(comparison, "_worth_workers", lambda *_: True)
     alone, shared = (compare(SIMULATED, shots=[1, 3], draws=5, jobs=jobs).table for jobs in (1, 2))
     assert alone[["accuracy", "low", "high"]].equals(shared[["accuracy", "low", "high"]])
 

@@ -134,7 +134,7 @@ def test_names_estimators_and_dicts():
     ],
 )
 def test_a_method_that_fails_costs_only_its_own_row(monkeypatch, jobs, answer, message):
-    monkeypatch.setattr(comparison, "WORTH_WORKERS_SECONDS", 0)
+    monkeypatch.setattr(comparison, "_worth_workers", lambda *_: True)
     result = compare(DATASET, methods={"Bad": Answers(answer), "good": "box:gra"}, draws=3, jobs=jobs)
     rows = result.table.set_index("method")
     assert rows["accuracy"].isna().to_dict() == {"good": False, "Bad": True}
@@ -177,14 +177,14 @@ def test_a_remembered_first_draw_leaves_a_long_sweep_parallel(registry, monkeypa
     here = os.getpid()
     register_classifier("where", Answers(lambda count: np.full(count, int(os.getpid() != here))))
     compare(DATASET, methods="rms:where", draws=1)
-    monkeypatch.setattr(comparison, "WORTH_WORKERS_SECONDS", 0)
+    monkeypatch.setattr(comparison, "_worth_workers", lambda *_: True)
     confusion = compare(DATASET, methods="rms:where", draws=6, jobs=2).confusion("rms:where", 1)
     assert confusion[:, 1].sum() == 2 * confusion[:, 0].sum()  # the second draw is run here, to time it
     assert Experiment(DATASET).knows(Method.parse("rms:where"), 1, 5)
 
 
 def test_a_method_that_cannot_be_sent_to_a_worker_runs_here(monkeypatch):
-    monkeypatch.setattr(comparison, "WORTH_WORKERS_SECONDS", 0)
+    monkeypatch.setattr(comparison, "_worth_workers", lambda *_: True)
     lock = threading.Lock()
     method = Answers(lambda count: np.full(count, int(lock.locked())))
     assert compare(DATASET, methods={"locked": method}, draws=4, jobs=2).accuracy("locked", 1) == 25

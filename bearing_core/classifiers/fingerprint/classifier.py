@@ -5,22 +5,23 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted
 
-from bearing_core.arrays import Bools, Floats, Ints
+from bearing_core.arrays import Bools, Floats, Ints, Rows
 from bearing_core.classifiers.base import FeatureClassifier
 from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.classifiers.fingerprint.loss import Weighing, weigh
-from bearing_core.classifiers.fingerprint.patterns import PatternFit, StoredPatterns
+from bearing_core.classifiers.fingerprint.patterns import PatternFit, Patterns, StoredPatterns
 from bearing_core.classifiers.fingerprint.spectra import NoisyVersions, SpectralFit, fit_spectra, without_trend
 from bearing_core.data.recording import RATE_TOLERANCE
 from bearing_core.errors import InputError
+from bearing_core.features.base import sound
 from bearing_core.features.signature import ASSUMED_RPM, ORDERS, Signatures
 from bearing_core.features.spectrum import band_centres
 
 MOST_CONDITIONS = 4  # signatures per class besides its mean
-BLOCK_PAIRS = 1024  # of a query and a signature: enough to hide NumPy's overhead, few enough to stay in the cache
+CHANCE_DB = 12  # about twice what two spectra of one noise differ by, if each had one sample to a band
+BLOCK_PAIRS = 4096  # of a query and a signature: enough to hide NumPy's overhead, few enough to stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,16 @@ class Explanation:
         return self.classes[self.ranking[0]]
 
 
+@dataclass(frozen=True, eq=False)
+class Queries(Rows):
+    """All of a comparison that depends on the queries alone."""
+
+    spectra: NoisyVersions
+    patterns: Patterns
+    varies: Bools
+    rate: Floats
+
+
 class Fingerprint(FeatureClassifier):
     """The nearest signature, over rows of `SignatureFeatures`. Queries never affect each other."""
 
@@ -68,21 +79,30 @@ class Fingerprint(FeatureClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, classes = self._knowledge_base(X, y)
         self.constants_ = self.constants or Constants()
-        self.rate_ = float(Signatures.of(rows).rate[0])
-        shots = self._signatures(rows)
-        groups = [_groups(shots, np.flatnonzero(classes == number)) for number in range(len(self.classes_))]
+        shots = Signatures.of(rows)
+        self.rate_ = float(shots.rate[0])
+        self._check_rates(shots.rate)
+        varies = shots.varies
+        groups = [_groups(shots, classes == number, varies) for number in range(len(self.classes_))]
         self.signatures_ = Signatures.of(np.array([rows[group].mean(axis=0) for own in groups for group in own]))
         counts = np.array([len(own) for own in groups])[:, None]
         self.owned_: Ints = counts.cumsum(axis=0) - counts + np.arange(counts.max()) % counts
-        self.spectra_ = NoisyVersions(self.signatures_, self.constants_)
-        self.patterns_ = StoredPatterns(self.signatures_, self.constants_)
+        self.spectra_ = NoisyVersions.of(self.signatures_, self.constants_)
+        self.patterns_ = StoredPatterns(Patterns.of(self.signatures_, self.constants_))
         return self
 
-    def weigh(self, X: ArrayLike) -> Weighing:
+    def ready(self, rows: Floats) -> Queries:
+        """In place of the rows, for asking many knowledge bases about the same windows. It needs no fitting."""
+        signatures, constants = Signatures.of(sound(rows)), self.constants or Constants()
+        spectra, patterns = NoisyVersions.of(signatures, constants), Patterns.of(signatures, constants)
+        return Queries(spectra, patterns, signatures.varies, signatures.rate)
+
+    def weigh(self, X: ArrayLike | Queries) -> Weighing:
         """The loss of every class for every row, and the probabilities that follow."""
-        queries = self._signatures(self._queries(X))
-        batches = gen_batches(len(queries.rate), max(1, BLOCK_PAIRS // len(self.signatures_.rate)))
-        blocks = [self._weigh(queries[batch])[0] for batch in batches]
+        queries = X if isinstance(X, Queries) else self._queries(X)
+        size = max(1, BLOCK_PAIRS // len(self.signatures_))
+        parts = (queries[start : start + size] for start in range(0, len(queries), size))
+        blocks = [self._weigh(part if isinstance(part, Queries) else self.ready(part))[0] for part in parts]
         return Weighing(*(np.concatenate([getattr(block, f.name) for block in blocks]) for f in fields(Weighing)))
 
     def grades(self, X: ArrayLike) -> Floats:
@@ -107,14 +127,15 @@ class Fingerprint(FeatureClassifier):
         rows = np.atleast_2d(x)
         if len(rows) != 1:
             raise InputError(f"One window is explained at a time, not {len(rows):,}.")
-        query = self._signatures(self._queries(rows))
-        found, spectra, patterns = self._weigh(query)
+        rows = self._queries(rows)
+        query, ready = Signatures.of(rows), self.ready(rows)
+        found, spectra, patterns = self._weigh(ready)
         pair = 0, found.signature[0]
         stored, cleaner = self.signatures_[found.signature[0]], spectra.query_share[pair] < spectra.stored_share[pair]
-        noisy_query = NoisyVersions(query, self.constants_).in_full(np.zeros(1, int), spectra.noise[pair])
+        noisy_query = ready.spectra.in_full(np.zeros(1, int), spectra.noise[pair])
         noisy_stored = self.spectra_.in_full(found.signature[0], spectra.noise[pair])
         gap = np.where(cleaner[:, None], stored.levels - noisy_query, noisy_stored - query.levels)
-        stretched = zip(patterns.stretch[pair], stored.patterns, strict=True)
+        stretched = zip(self.patterns_.stretches(ready.patterns)[found.signature[0]], stored.patterns, strict=True)
         return Explanation(
             classes=self.classes_,
             grades=found.same_fault[0],
@@ -140,32 +161,44 @@ class Fingerprint(FeatureClassifier):
         levels = self.signatures_.levels[self.owned_[:, 0]]
         return band_centres(levels.shape[1], self.rate_), levels
 
-    def _weigh(self, queries: Signatures) -> tuple[Weighing, SpectralFit, PatternFit]:
-        spectra = fit_spectra(NoisyVersions(queries, self.constants_), self.spectra_)
-        patterns = self.patterns_.fit(queries)
+    def _weigh(self, queries: Queries) -> tuple[Weighing, SpectralFit, PatternFit]:
+        self._check_rates(queries.rate)
+        spectra = fit_spectra(queries.spectra, self.spectra_, self.constants_)
+        patterns = self.patterns_.fit(queries.patterns)
         found = weigh(spectra, patterns, self.owned_, self.constants_)
         found.same_fault[~queries.varies] = 0
         return found, spectra, patterns
 
-    def _signatures(self, rows: Floats) -> Signatures:
-        signatures = Signatures.of(rows)
-        other = signatures.rate[np.abs(signatures.rate / self.rate_ - 1) > RATE_TOLERANCE]
+    def _check_rates(self, rates: Floats) -> None:
+        other = rates[np.abs(rates / self.rate_ - 1) > RATE_TOLERANCE]
         if len(other):
             raise InputError(f"A window at {other[0]:g} Hz cannot be compared with shots at {self.rate_:g} Hz.")
-        return signatures
 
 
-def _groups(shots: Signatures, members: Ints) -> list[Ints]:
+def _groups(shots: Signatures, own: Bools, varies: Bools) -> list[Ints]:
     """The shots of one class that are averaged: all of them, and those of each operating condition among them."""
-    members = members[shots.varies[members]] if shots.varies[members].any() else members
+    members = np.flatnonzero(own & varies if varies[own].any() else own)
     kinds = [kind for known in (True, False) if len(kind := members[shots.has_speed[members] == known])]
     if len(members) == len(kinds):
         return kinds
-    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import, and one shot never needs it
+    conditions = 2 * _conditions(shots[members]) + shots.has_speed[members]
+    groups = [members[conditions == condition] for condition in np.unique(conditions)]
+    return kinds if len(groups) == len(kinds) else [*kinds, *groups]
 
-    conditions = fcluster(linkage(shots.levels[members], "ward"), MOST_CONDITIONS, "maxclust")
-    conditions = 2 * conditions + shots.has_speed[members]
-    return [*kinds, *(members[conditions == condition] for condition in np.unique(conditions))]
+
+def _conditions(shots: Signatures) -> Ints:
+    """A number for each shot, which it shares with those whose spectra differ from its own only by chance."""
+    samples = shots.turns * shots.rate * 60 / np.where(shots.has_speed, shots.rpm, ASSUMED_RPM)
+    by_chance = CHANCE_DB * shots.levels.shape[1] / np.sqrt(samples.max())
+    centred = shots.levels - shots.levels.mean(axis=0)
+    if (
+        2 * np.linalg.eigvalsh(centred @ centred.T)[-1] <= by_chance**2
+    ):  # no two of Ward's clusters can be farther apart
+        return np.zeros(len(centred), dtype=np.intp)
+    from scipy.cluster.hierarchy import fcluster, linkage  # slow to import, and seldom needed
+
+    tree = linkage(centred, "ward")
+    return fcluster(tree, min(1 + int(np.sum(tree[:, 2] > by_chance)), MOST_CONDITIONS), "maxclust")
 
 
 def _reason(found: Weighing, *, varies: bool) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial.distance import cdist
 
-from bearing_core.arrays import Floats
+from bearing_core.arrays import Bools, Floats, Rows
 from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.features.signature import IMPULSE_BANDS, ORDER_STEP, ORDERS, Signatures
 from bearing_core.features.spectrum import Singles
@@ -27,29 +27,41 @@ class PatternFit:
     stored_square: Singles
     impulse_gap: Floats  # the root mean square difference in impulsiveness
     turns: Floats  # of the shorter of the two
-    stretch: np.ndarray  # by which the stored pattern's orders were multiplied
     has_speed: np.ndarray  # both have, so that their orders mean the same
 
 
-class StoredPatterns:
-    def __init__(self, stored: Signatures, constants: Constants) -> None:
-        emphasis = (ORDERS / REFERENCE_ORDER) ** constants.order_emphasis
-        self._weights = np.array([emphasis, emphasis / (1 + (LOWEST_RACE_ORDER / ORDERS) ** 6)], dtype=np.float32)
-        self._patterns = self._weighted(stored)
-        self._has_speed, self._impulsiveness, self._turns = stored.has_speed, stored.impulsiveness, stored.turns
-        self._slow_weight = np.float32(constants.slow_weight)
-        self._slow = stored.slow.astype(np.float32) * self._slow_weight
+@dataclass(frozen=True, eq=False)
+class Patterns(Rows):
+    """The patterns of signatures, weighted for comparison."""
 
-    def _weighted(self, signatures: Signatures) -> Singles:
-        """The shaft's own lines are faded out only where the speed says where they are."""
-        return signatures.patterns.astype(np.float32) * self._weights[signatures.has_speed.astype(np.intp)]
+    lines: Singles
+    slow: Singles  # one more point, which no stretch moves
+    square: Singles
+    impulsiveness: Floats
+    turns: Floats
+    has_speed: Bools
+
+    @classmethod
+    def of(cls, signatures: Signatures, constants: Constants) -> "Patterns":
+        emphasis = (ORDERS / REFERENCE_ORDER) ** constants.order_emphasis
+        # The shaft's own lines are faded out only where the speed says where they are.
+        weights = np.array([emphasis, emphasis / (1 + (LOWEST_RACE_ORDER / ORDERS) ** 6)], dtype=np.float32)
+        lines = signatures.patterns.astype(np.float32) * weights[signatures.has_speed.astype(np.intp)]
+        slow = (constants.slow_weight * signatures.slow).astype(np.float32)
+        square = np.vecdot(lines, lines) + slow**2
+        return cls(lines, slow, square, signatures.impulsiveness, signatures.turns, signatures.has_speed)
+
+
+class StoredPatterns:
+    def __init__(self, stored: Patterns) -> None:
+        self._stored = stored
 
     def _shifted(self, ratio: float, stride: int) -> tuple[np.ndarray, Singles]:
-        """The stretches up to `ratio`, and the patterns at each, as (signature, stretch, order)."""
+        """The stretches up to `ratio`, and the patterns at each, as (stretch, signature, order)."""
         reach = round(np.log(ratio) / ORDER_STEP / stride) * stride
-        padded = np.pad(self._patterns, ((0, 0), (reach, reach)))
+        shifted = sliding_window_view(np.pad(self._stored.lines, ((0, 0), (reach, reach))), len(ORDERS), axis=1)
         stretches = np.exp(ORDER_STEP * np.arange(reach, -reach - 1, -stride))
-        return stretches, np.ascontiguousarray(sliding_window_view(padded, len(ORDERS), axis=1)[:, ::stride])
+        return stretches, np.ascontiguousarray(shifted[:, ::stride].swapaxes(0, 1))
 
     @cached_property
     def _near(self) -> tuple[np.ndarray, Singles]:
@@ -59,18 +71,19 @@ class StoredPatterns:
     def _far(self) -> tuple[np.ndarray, Singles]:
         return self._shifted(SPEED_RANGE, 2)
 
-    def fit(self, queries: Signatures) -> PatternFit:
-        weighted = self._weighted(queries)
-        has_speed = np.outer(queries.has_speed, self._has_speed)
-        product, stretch = np.zeros(has_speed.shape, dtype=np.float32), np.ones(has_speed.shape)
+    def stretches(self, query: Patterns) -> Floats:
+        """By what each stored pattern's orders are multiplied to fit one query."""
+        near, far = (by[(shifted @ query.lines[0]).argmax(axis=0)] for by, shifted in (self._near, self._far))
+        return np.where(query.has_speed & self._stored.has_speed, near, far)
+
+    def fit(self, queries: Patterns) -> PatternFit:
+        stored = self._stored
+        has_speed, product = np.outer(queries.has_speed, stored.has_speed), np.outer(queries.slow, stored.slow)
         for pairs, search in ((has_speed, "_near"), (~has_speed, "_far")):
             if pairs.any():
-                stretches, shifted = getattr(self, search)
-                products = (weighted @ shifted.reshape(-1, len(ORDERS)).T).reshape(*pairs.shape, -1)
-                product[pairs], stretch[pairs] = products.max(axis=2)[pairs], stretches[products.argmax(axis=2)][pairs]
-        slow = queries.slow.astype(np.float32)[:, None] * self._slow_weight  # one more point, which no stretch moves
-        product += slow * self._slow
-        query_square = np.vecdot(weighted, weighted)[:, None] + slow**2
-        squares = query_square, np.vecdot(self._patterns, self._patterns) + self._slow**2
-        gap = cdist(queries.impulsiveness, self._impulsiveness) / np.sqrt(IMPULSE_BANDS)
-        return PatternFit(product, *squares, gap, np.minimum.outer(queries.turns, self._turns), stretch, has_speed)
+                _, shifted = getattr(self, search)
+                products = (shifted.reshape(-1, len(ORDERS)) @ queries.lines.T).reshape(*shifted.shape[:2], -1)
+                product += products.max(axis=0).T * pairs
+        gap = cdist(queries.impulsiveness, stored.impulsiveness) / np.sqrt(IMPULSE_BANDS)
+        turns = np.minimum.outer(queries.turns, stored.turns)
+        return PatternFit(product, queries.square[:, None], stored.square, gap, turns, has_speed)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from scipy import fft
 
+from bearing_core.arrays import Rows
 from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.features.signature import Signatures
 from bearing_core.features.spectrum import Singles
@@ -69,42 +70,59 @@ def _sharpener(bands: int) -> Singles:
     return ((cosines * np.arange(bands) / bands) @ cosines.T).astype(np.float32)
 
 
-class NoisyVersions:
+def _details(levels: Singles) -> Singles:
+    """Unit vectors in which no peak or dip counts for more than 1 dB, so that no tone outweighs the resonances."""
+    bands = levels.shape[1]
+    limited = np.tanh(levels @ _sharpener(bands))
+    return limited / np.sqrt(np.vecdot(limited, limited) + np.float32(FAINT_RIPPLE**2 * bands))[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class NoisyVersions(Rows):
     """The outlines of spectra with each of the noise floors added, so that any comparison is one matrix product."""
 
-    def __init__(self, signatures: Signatures, constants: Constants) -> None:
-        self.constants = constants
-        self._levelled, self._plain = signatures.levels.astype(np.float32), signatures.plain.astype(np.float32)
-        self._floors = noise_floors(self._levelled.shape[1])
-        levels, self.shares = with_noise(
-            _outline(self._levelled)[:, None], _outline(self._plain)[:, None], _outline(self._floors)
-        )
+    levelled: Singles
+    plain: Singles
+    clean_details: Singles
+    curves: Singles  # (spectrum, floor, point)
+    squares: Singles
+    shares: Singles
+    penalties: Singles
+
+    @classmethod
+    def of(cls, signatures: Signatures, constants: Constants) -> "NoisyVersions":
+        levelled, plain = signatures.levels.astype(np.float32), signatures.plain.astype(np.float32)
+        floors = _outline(noise_floors(levelled.shape[1]))
+        levels, shares = with_noise(_outline(levelled)[:, None], _outline(plain)[:, None], floors)
         points = levels.shape[2]
-        self.curves = (levels.reshape(-1, points) @ without_trend(points)).reshape(levels.shape)
-        self._squares = np.vecdot(self.curves, self.curves)
-        self._penalties = np.exp(np.float32(constants.masking_penalty) * (1 - self.shares))
+        curves = (levels.reshape(-1, points) @ without_trend(points)).reshape(levels.shape)
+        penalties = np.exp(np.float32(constants.masking_penalty) * (1 - shares))
+        return cls(levelled, plain, _details(levelled), curves, np.vecdot(curves, curves), shares, penalties)
 
     def in_full(self, spectra: np.ndarray, floors: np.ndarray) -> Singles:
         """Every band in dB, of the spectra and floors at these positions."""
-        return with_noise(self._levelled[spectra], self._plain[spectra], self._floors[floors])[0]
+        return with_noise(self.levelled[spectra], self.plain[spectra], noise_floors(self.levelled.shape[1])[floors])[0]
 
-    def details(self, spectra: np.ndarray, floors: np.ndarray) -> Singles:
-        """Unit vectors in which no peak or dip counts for more than 1 dB, so that no tone outweighs the resonances."""
-        count, bands = self._floors.shape
-        versions, which = np.unique(spectra * count + floors, return_inverse=True)
-        limited = np.tanh(self.in_full(*np.divmod(versions, count)) @ _sharpener(bands))
-        return (limited / np.sqrt(np.vecdot(limited, limited) + np.float32(FAINT_RIPPLE**2 * bands))[:, None])[which]
+    def details(self, spectra: np.ndarray, floors: np.ndarray) -> tuple[Singles, np.ndarray]:
+        """The details of every version that is needed, once each, and which of them belongs to each position."""
+        needed = np.zeros(self.shares.shape[::-1], dtype=bool)
+        needed[0] = needed[floors, spectra] = True
+        added, noisy = needed[1:].nonzero()
+        details = np.vstack([self.clean_details, _details(self.in_full(noisy, added + 1))])
+        return details, needed.cumsum().reshape(needed.shape)[floors, spectra] - 1
 
     def best_for(self, clean: Singles) -> tuple[Singles, np.ndarray]:
         """For each (row of `clean`, spectrum): the least penalised squared distance, and the floor that gives it."""
         products = (clean @ self.curves.reshape(-1, clean.shape[1]).T).reshape(len(clean), *self.shares.shape)
         squares = np.vecdot(clean, clean)[:, None, None] + np.float32(LEAST_MISFIT * clean.shape[1])
-        penalised = (squares + self._squares - 2 * products) * self._penalties
+        penalised = self.squares - 2 * products
+        penalised += squares
+        penalised *= self.penalties
         best = penalised.argmin(axis=2)
         return np.take_along_axis(penalised, best[..., None], axis=2)[..., 0], best
 
 
-def fit_spectra(queries: NoisyVersions, stored: NoisyVersions) -> SpectralFit:
+def fit_spectra(queries: NoisyVersions, stored: NoisyVersions, constants: Constants) -> SpectralFit:
     """Noise cannot be taken out of a spectrum, so it is added to whichever of each pair that helps more."""
     forward, onto_stored = stored.best_for(queries.curves[:, 0])
     backward, onto_query = queries.best_for(stored.curves[:, 0])
@@ -112,8 +130,9 @@ def fit_spectra(queries: NoisyVersions, stored: NoisyVersions) -> SpectralFit:
     query = np.arange(len(forward))[:, None], onto_query.T * cleaner
     signature = np.arange(forward.shape[1]), onto_stored * ~cleaner
     # Cauchy's loss, so that one stray line cannot decide.
-    scale = np.float32(queries.constants.outlier_db**2)
-    by_band = scale * np.log(1 + np.square(queries.curves[query] - stored.curves[signature]) / scale)
-    misfit = by_band.mean(axis=2) + np.float32(LEAST_MISFIT)
-    detail = np.vecdot(queries.details(*query), stored.details(*signature))
+    scale = np.float32(constants.outlier_db**2)
+    by_point = np.log(1 + np.square(queries.curves[query] - stored.curves[signature]) / scale)
+    misfit = by_point @ np.full(by_point.shape[2], scale / by_point.shape[2]) + np.float32(LEAST_MISFIT)
+    (of_queries, rows), (of_stored, columns) = queries.details(*query), stored.details(*signature)
+    detail = (of_queries @ of_stored.T)[rows, columns]
     return SpectralFit(misfit, detail, queries.shares[query], stored.shares[signature], query[1] + signature[1])

@@ -37,13 +37,14 @@ def minimise(
         visited = snap(positions, global_best)
         scores = fitness(visited)
         better = scores < personal_fitness
-        personal_best[better], personal_fitness[better] = visited[better], scores[better]
-        global_best = personal_best[personal_fitness.argmin()]
-        history.append(personal_fitness.min())
+        np.copyto(personal_best, visited, where=better[:, np.newaxis])
+        np.copyto(personal_fitness, scores, where=better)
+        global_best = personal_best[leader := personal_fitness.argmin()]
+        history.append(personal_fitness[leader])
         if len(history) > PATIENCE and history[-1] == history[-1 - PATIENCE]:
             break
         cognitive, social = ACCELERATION * rng.random((2, *positions.shape))
         velocities = inertia * velocities + cognitive * (personal_best - positions) + social * (global_best - positions)
-        velocities = velocities.clip(-max_velocity, max_velocity)
-        positions = (positions + velocities).clip(low, high)
+        velocities = np.minimum(np.maximum(velocities, -max_velocity), max_velocity)
+        positions = np.minimum(np.maximum(positions + velocities, low), high)
     return personal_best[personal_fitness.argmin()], np.array(history)
