@@ -16,7 +16,7 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count, repeat
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -139,9 +139,10 @@ def megabytes(pid: int) -> float:
 
 async def lesson(server: Any, load: int, runs_a_second: float, seconds: float) -> None:
     visitors, started, memory = max(1, round(load / 100 * runs_a_second * PAUSE_SECONDS)), time.monotonic(), []
-    room = asyncio.gather(
-        *(visitor(server.port, n, started + seconds, random.Random(f"{load} {n}")) for n in range(visitors))
-    )
+    chances = (
+        random.Random(next(FRESH_SEEDS)) for _ in range(visitors)
+    )  # or a second lesson would find its draws made
+    room = asyncio.gather(*(visitor(server.port, n, started + seconds, chance) for n, chance in enumerate(chances)))
     while not room.done():
         memory.append(megabytes(server.pid))
         await asyncio.sleep(1)
@@ -160,7 +161,7 @@ async def lesson(server: Any, load: int, runs_a_second: float, seconds: float) -
     )
 
 
-async def main(loads: list[int], seconds: float) -> None:
+async def main(loads: list[int], seconds: list[float]) -> None:
     runs_a_second = await capacity()
     print(f"Capacity: {runs_a_second:.1f} runs a second, at a load average of {psutil.getloadavg()[0]:.1f}")
     with serving(data_folder(), env={"MALLOC_ARENA_MAX": "2"}) as server:
@@ -174,12 +175,14 @@ async def main(loads: list[int], seconds: float) -> None:
         print(
             "  Load Visitors  Runs within 1 s median   95th  worst unanswered errors     within 5 s     first whole  MB"
         )
-        for load in loads:
-            await lesson(server, load, runs_a_second, seconds)
+        for load, length in zip(loads, chain(seconds, repeat(seconds[-1])), strict=False):
+            await lesson(server, load, runs_a_second, length)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--loads", type=int, nargs="*", default=[10, 25, 50, 100], help="in per cent of capacity")
-    parser.add_argument("--seconds", type=float, default=60, help="at each load")
+    parser.add_argument(
+        "--seconds", type=float, nargs="+", default=[60], help="at each load; the last holds for the rest"
+    )
     asyncio.run(main(**vars(parser.parse_args())))

@@ -3,22 +3,30 @@
 import threading
 import time
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import count, islice, takewhile
+from itertools import count, takewhile
+
+import numpy as np
+from cachetools import LRUCache
 
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment, Outcome, Trial
 from bearing_core.evaluation.scores import Cell
 from bearing_core.evaluation.workers import WORKERS
+from bearing_core.memo import SHARED, Memo, digest
 from bearing_core.models import Method
 
 BATCH_SECONDS = 0.15
 MOST_BYTES_SENT = 32e6  # of features; a method that takes whole windows can have more, and sending them would not pay
 
 Task = tuple[int, int]  # shots, and the number of the draw
+Results = list[tuple[Outcome | InputError, float]]  # each with its processor time
 
 _LOCK = threading.RLock()
+_KEPT = Memo(megabytes=100)
 _UNDER_WAY: set[Hashable] = set()
+_DRAW_SECONDS = LRUCache[Hashable, dict[int, float]](2000)  # the latest, by shots
 
 
 class DrawQueue:
@@ -30,9 +38,26 @@ class DrawQueue:
         self.spent = 0.0  # seconds of processor time
         self._done: dict[int, dict[int, Outcome]] = {each: {} for each in shots}
         self._failures: dict[int, InputError] = {}
-        self._size = 8
+        self._draws = draws
+        with _LOCK:
+            self._seconds = _DRAW_SECONDS.setdefault((experiment.dataset.key, experiment.test, method.key), {})
+            self._guesses = {each: self._guess(each) for each in shots}
         for task in list(takewhile(lambda task: experiment.knows(method, *task), self.waiting)):
             self._keep(task, experiment.outcome(method, *task))
+
+    def _guess(self, shots: int) -> float:
+        """Seconds per draw, from other numbers of shots if need be. What was never timed is tried soon."""
+        timed = sorted(self._seconds)
+        return float(np.interp(shots, timed, [self._seconds[each] for each in timed])) if timed else 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        with _LOCK:
+            return sum(
+                self._seconds.get(shots, guess) * (self._draws - len(self._done[shots]))
+                for shots, guess in self._guesses.items()
+                if shots not in self._failures
+            )
 
     def so_far(self) -> dict[Cell, list[Outcome] | InputError]:
         """For each cell that has any: the outcomes of draws 0, 1, 2 … up to the first gap, or why it failed."""
@@ -59,7 +84,10 @@ class DrawQueue:
         """A moment's draws, in a worker. Gives False if all that are left are under way already."""
         with _LOCK:
             free = (task for task in self.waiting if self._claim(task) not in _UNDER_WAY)
-            claims = {task: self._claim(task) for task in islice(free, self._size)}
+            claims, seconds = {}, 0.0
+            while seconds < BATCH_SECONDS and (task := next(free, None)):
+                claims[task] = self._claim(task)
+                seconds += self._seconds.get(task[0]) or self._guesses[task[0]] or BATCH_SECONDS / 8
             _UNDER_WAY.update(claims.values())
         try:
             known = [task for task in claims if self.experiment.knows(self.method, *task)]
@@ -85,14 +113,22 @@ class DrawQueue:
                 self._keep(task, error)
             return
         measuring = time.thread_time() - started
-        results, seconds = WORKERS.run(partial(_run, trial, tasks), send=trial.queries.nbytes <= MOST_BYTES_SENT)
-        for task, result in zip(tasks, results, strict=False):
+        results = self._in_worker(trial, tasks)
+        for task, (result, seconds) in zip(tasks, results, strict=False):
             if isinstance(result, Outcome):
                 self.experiment.remember(self.method, *task, result)
             self._keep(task, result)
-        with _LOCK:
-            self._size = max(2 * len(results), round(len(results) * BATCH_SECONDS / max(seconds, 0.01)))
-            self.spent += measuring + seconds
+            with _LOCK:
+                self._seconds[task[0]] = seconds
+                self.spent += seconds + measuring / len(results)
+
+    def _in_worker(self, trial: Trial, tasks: list[Task]) -> Results:
+        """A worker keeps the features of public data, which can take as long to send as a batch takes to run."""
+        if trial.queries.nbytes > MOST_BYTES_SENT or self.experiment.dataset.memo is not SHARED:
+            return WORKERS.run(partial(_run, trial, tasks), send=trial.queries.nbytes <= MOST_BYTES_SENT)
+        key = digest([self.experiment.features_key(self.method, as_query=side) for side in (False, True)])
+        bare = replace(trial, references=np.empty(0), queries=np.empty(0))
+        return WORKERS.run(partial(_run_kept, key, bare, tasks)) or WORKERS.run(partial(_run_kept, key, trial, tasks))
 
     def _keep(self, task: Task, result: Outcome | InputError) -> None:
         shots, number = task
@@ -105,15 +141,25 @@ class DrawQueue:
                 self.waiting.pop(task, None)
 
 
-def _run(trial: Trial, tasks: Sequence[Task]) -> tuple[list[Outcome | InputError], float]:
-    """As many of the tasks as fit into a batch, and the processor time that they took."""
-    results: list[Outcome | InputError] = []
-    started = time.thread_time()
+def _run_kept(key: str, trial: Trial, tasks: Sequence[Task]) -> Results:
+    """Nothing, if the trial came without its features and none are kept."""
+    if not trial.queries.size and key not in _KEPT:
+        return []
+    references, queries = _KEPT.get(key, lambda: (trial.references, trial.queries))
+    return _run(replace(trial, references=references, queries=queries), tasks)
+
+
+def _run(trial: Trial, tasks: Sequence[Task]) -> Results:
+    """It stops early if the tasks take far longer than was thought."""
+    results: Results = []
+    ends = time.thread_time() + 2 * BATCH_SECONDS
     for task in tasks:
+        started = time.thread_time()
         try:
-            results.append(trial.run(*task))
+            result: Outcome | InputError = trial.run(*task)
         except InputError as error:
-            results.append(error)
-        if time.thread_time() - started > BATCH_SECONDS:
+            result = error
+        results.append((result, time.thread_time() - started))
+        if time.thread_time() > ends:
             break
-    return results, time.thread_time() - started
+    return results

@@ -1,6 +1,6 @@
 """A server's worker processes, which do its long work on the cores that drawing pages leaves idle.
 
-A call and its data go through a pipe, never through a file, and nothing is remembered from one call to the next.
+A call and its data go through a pipe, never through a file, and nothing of a visitor's stays after the call.
 """
 
 import gc

@@ -1,10 +1,8 @@
-"""Long work on a shared server: first results come first, visitors take turns, and a moved control drops stale work."""
+"""Long work on a shared server: first results come first, and a moved control drops stale work."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence, Sized
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable, Sequence, Sized
+from concurrent.futures import wait
 from typing import Protocol
 
 import streamlit as st
@@ -12,6 +10,7 @@ import streamlit as st
 from bearing_core.errors import InputError
 from bearing_core.evaluation.batches import DrawQueue
 from bearing_core.evaluation.experiment import Experiment
+from bearing_core.evaluation.line import LINE
 from bearing_core.evaluation.scores import Cell, Comparison
 from bearing_core.evaluation.workers import WORKERS
 from bearing_core.models import Method
@@ -21,11 +20,8 @@ TURN_SECONDS = 0.03
 FIRST_FRAME_SECONDS, FRAME_SECONDS = 0.1, 1.0
 WAIT_SECONDS = 0.25  # at most, before a run looks whether it has gone stale
 BUDGET_SECONDS = 60.0
-BUSY = "The server is busy, so everyone's first results come first, and averages wait their turn."
+BUSY = "The server is busy, so everyone's first results come first, and long averages wait for short ones."
 
-# All visitors' batches stand in one line. One more than there are workers is under way, so that none of them idles.
-_AT_ONCE = WORKERS.count + 1
-_LINE = ThreadPoolExecutor(_AT_ONCE, "batches")
 _FILLING: set[object] = set()  # a token for each run that is filling in
 
 Job = tuple[Experiment, Sequence[Cell]]
@@ -43,7 +39,7 @@ class Work(Protocol):
 
 
 def is_busy() -> bool:
-    return len(_FILLING) > _AT_ONCE
+    return len(_FILLING) > LINE.at_once
 
 
 def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[Comparison] | None:
@@ -72,7 +68,12 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
         _take_turn(queues)
     elif not any(queue.so_far() for queue in queues):
         _take_turn(queues, 0)
-    with _in_line(queues) as step:
+    with LINE.joined(queues) as ended:
+
+        def step(patience: float) -> None:
+            if wait([ended], patience).done:
+                ended.result()
+
         whole = _show_frames(queues, step, draw, "draws", draws * sum(len(set(cells)) for _, cells in jobs))
     return comparisons if whole and any(comparison.outcomes for comparison in comparisons) else None
 
@@ -126,30 +127,6 @@ def _take_turn(queues: Sequence[Work], seconds: float = TURN_SECONDS) -> None:
             break
 
 
-def _next_batch(queues: Sequence[DrawQueue]) -> bool:
-    return any(queue.advance_batch() for queue in sorted(queues, key=lambda queue: queue.spent))
-
-
-@contextmanager
-def _in_line(queues: Sequence[DrawQueue]) -> Iterator[Callable[[float], None]]:
-    """Gives a step that keeps this run's share of the places in the line taken, and waits for one to be served."""
-    places: set[Future[bool]] = set()
-
-    def step(patience: float) -> None:
-        while len(places) < max(1, _AT_ONCE // len(_FILLING)):
-            places.add(_LINE.submit(partial(_next_batch, queues)))
-        served = wait(places, patience, FIRST_COMPLETED).done
-        places.difference_update(served)
-        if False in [place.result() for place in served]:
-            time.sleep(TURN_SECONDS)  # the last draws are under way already
-
-    try:
-        yield step
-    finally:
-        for place in places:
-            place.cancel()
-
-
 def _show_frames(
     queues: Sequence[Work], step: Callable[[float], None], draw: Callable[[bool], None], unit: str, total: int
 ) -> bool:
@@ -172,7 +149,7 @@ def _show_frames(
                 words = f"Filling in: {total - left:,} of {total:,} {unit}"
                 status.progress(1 - left / total, f"{words}. {BUSY}" if is_busy() else words)
                 # However many runs are filling in, together they draw only a few frames a second.
-                next_frame, drawn_at = time.monotonic() + FRAME_SECONDS * max(1, len(_FILLING) / _AT_ONCE), left
+                next_frame, drawn_at = time.monotonic() + FRAME_SECONDS * max(1, len(_FILLING) / LINE.at_once), left
             st.session_state.get("settings")  # Streamlit ends a run that has gone stale when it touches the session
             step(WAIT_SECONDS if drawn_at else FIRST_FRAME_SECONDS)
     finally:

@@ -15,6 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from bearing_core import compare, load_dataset, load_plugin
 from bearing_core.evaluation import batches
 from bearing_core.evaluation.batches import DrawQueue
+from bearing_core.evaluation.disturbances import Disturbance
 from bearing_core.evaluation.experiment import Experiment, Trial
 from bearing_core.evaluation.workers import Workers
 from bearing_core.memo import Memo
@@ -62,6 +63,22 @@ def test_a_worker_gives_the_outcomes_of_compare_for_a_plug_in_too(workers, regis
     for cell, outcomes in expected.outcomes.items():
         assert np.array_equal([each.confusion for each in found[cell]], [each.confusion for each in outcomes])
     assert once_up(workers) == worker
+
+
+def test_a_worker_keeps_public_features_apart_by_their_noise_and_keeps_no_visitors(workers, monkeypatch):
+    monkeypatch.setattr(batches, "WORKERS", workers)
+    public = load_dataset("simulated", classes=["Healthy", "Inner 14 mil", "Ball 14 mil"])
+
+    def kept():
+        return len(batches._KEPT._cache)
+
+    before = workers.run(kept)
+    for dataset in (public, replace(public, memo=Memo(20))):
+        for noise in (Disturbance(), Disturbance("white", -10)):
+            experiment = Experiment(dataset, disturbance=noise, seed=4711)
+            found = work_off(DrawQueue(experiment, GRA, [1], 20))[GRA, 1]
+            assert np.array_equal(found[-1].confusion, experiment.trial(GRA).run(1, 19).confusion)
+        assert workers.run(kept) == before + 2
 
 
 def test_a_failure_in_a_worker_costs_only_its_own_cell(workers, monkeypatch):
