@@ -19,7 +19,7 @@ from pages.common.takeaway import take_away
 from pages.common.text import as_typed
 from pages.common.work import fill_in, fill_in_one
 
-CURVE_SHOTS = (1, 2, 3, 5, 10)  # and the most; a curve is nearly straight between the later ones
+CURVE_SHOTS = (1, 2, 5, 10)  # a curve is nearly straight between these, and nearly level after them
 CHARTED_SHOTS = (1, 2, 3, 4, 5, 7, 10, 15)
 
 
@@ -33,7 +33,10 @@ def _all_shots(lab: Lab) -> range:
 
 def curves(lab: Lab) -> None:
     methods, every = _methods(lab), _all_shots(lab)
-    shots = [count for count in every if count in (*CURVE_SHOTS, every[-1])]
+    in_full = st.toggle(
+        f"Every number of shots up to {every[-1]}, which takes longer", **kept("every-shot", (False, True), False)
+    )
+    shots = list(every) if in_full else sorted({min(count, every[-1]) for count in CURVE_SHOTS})
     lab.show.note(methods, shots)
     with st.spinner("Reading the envelopes"):
         zero = zero_shots(lab.experiment)
