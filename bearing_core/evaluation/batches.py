@@ -116,7 +116,10 @@ class DrawQueue:
         results = self._in_worker(trial, tasks)
         for task, (result, seconds) in zip(tasks, results, strict=False):
             if isinstance(result, Outcome):
-                self.experiment.remember(self.method, *task, result)
+                # An unpickled array keeps two more objects alive, and every garbage collection would visit them.
+                result = self.experiment.remember(
+                    self.method, *task, replace(result, confusion=result.confusion.copy())
+                )
             self._keep(task, result)
             with _LOCK:
                 self._seconds[task[0]] = seconds

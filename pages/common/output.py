@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from itertools import count
 from typing import Any, Literal
@@ -15,6 +16,7 @@ from bearing_core.evaluation.experiment import Experiment
 from bearing_core.models import Method
 from bearing_core.plots.style import CONTRAST
 from bearing_core.tables import to_csv
+from pages.common.state import SELECTION_HANDLERS
 
 SIMULATED = "Simulated data"
 CHART_NAME = {
@@ -85,13 +87,12 @@ class Output:
             return
         # After each selection the chart starts afresh, or marking the same thing again would go unreported.
         key += f"-{st.session_state.get('selections', 0)}"
-
-        def selected() -> None:
-            st.session_state["selections"] = st.session_state.get("selections", 0) + 1
-            on_select(st.session_state[key]["selection"])
-
+        # Streamlit keeps the callback of every figure that a session has shown, so that must refer to no data itself.
+        st.session_state.setdefault(SELECTION_HANDLERS, {})[key] = on_select
         mode: Literal["box", "points"] = "box" if figure.layout["dragmode"] == "select" else "points"
-        st.plotly_chart(figure, config=CHART_CONFIG | saving, key=key, on_select=selected, selection_mode=mode)
+        st.plotly_chart(
+            figure, config=CHART_CONFIG | saving, key=key, on_select=partial(_selected, key), selection_mode=mode
+        )
 
     def table(self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1) -> None:
         """A short table as plain HTML, which draws faster than Streamlit's and reads no cell as Markdown."""
@@ -128,3 +129,9 @@ class Output:
         text = "–" if pd.isna(value) else f"{value:z,.{places}f}" if isinstance(value, float) else str(value)
         dot = f'<span class="dot" style="background:{self.colours[text]}"></span>' if text in self.colours else ""
         return f'<td class="{kind}">{dot * (kind == "text")}{escape(text)}</td>'
+
+
+def _selected(key: str) -> None:
+    st.session_state["selections"] = st.session_state.get("selections", 0) + 1
+    if on_select := st.session_state.get(SELECTION_HANDLERS, {}).get(key):
+        on_select(st.session_state[key]["selection"])

@@ -12,6 +12,8 @@ import streamlit as st
 
 from pages.common.settings import PARSERS, Settings, from_address
 
+SELECTION_HANDLERS = "selection-handlers"  # of the charts on screen, by their keys
+
 
 def current() -> Settings:
     return st.session_state["settings"]
@@ -29,6 +31,7 @@ def change(**changes: Any) -> None:
 def synchronise(default_dataset: Callable[[], str]) -> None:
     """Run before each page. Moving between pages empties the address, so then the session's settings carry on."""
     address = {name: value for name, value in st.query_params.to_dict().items() if name in PARSERS}
+    st.session_state.pop(SELECTION_HANDLERS, None)  # callbacks have run by now
     settings = st.session_state.get("settings")
     changed = st.session_state.pop("changed", False)
     if settings is None or (address and not changed and address != settings.address()):

@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 import shlex
@@ -196,3 +197,15 @@ def test_a_hosted_folder_is_every_visitors_first_choice_and_hides_its_place(tmp_
     app = opened(page, draws=1)
     assert app.session_state["settings"].dataset == "folder" and not problems(app)
     assert not any("secret-place" in str(element.proto) for element in app.main if hasattr(element, "proto"))
+
+
+def test_a_session_keeps_nothing_of_the_charts_that_it_showed_before():
+    def alive():
+        gc.collect()
+        return sum(type(each).__name__ == "Drawn" for each in gc.get_objects())
+
+    app, counts = opened("knowledge-base", **QUICK), []
+    for _ in range(6):
+        next(button for button in app.button if button.label == "Redraw").click().run()
+        counts.append(alive())
+    assert not app.exception and 0 < counts[-1] <= counts[1]
