@@ -124,7 +124,8 @@ class Competition:
     def _other_impacts(self, shafts: Floats, rates: Floats) -> Candidates:
         known = at_mains(rates)
         if self._stated:
-            known |= with_shaft(rates, self._stated, step=self._spectra.step)
+            # Its harmonics too must keep to the shaft's, or a rate just beside it would pass off a fault's as theirs.
+            known |= with_shaft(rates, self._stated, step=self._spectra.step / HARMONICS)
         unexpected = self._tuning.unexpected
         harmonics = self._harmonics(self._spectra.peaks, rates) * np.where(known, 1, unexpected)[:, None]
         credits = np.maximum(harmonics, unexpected**2 * self._sidebands(rates, shafts))
