@@ -7,7 +7,6 @@ and without each one.
 import sys
 from dataclasses import asdict, fields, replace
 from functools import lru_cache
-from itertools import product
 from multiprocessing import Pool
 from unittest.mock import patch
 
@@ -26,12 +25,13 @@ from bearing_core.diagnosis.answers import from_probabilities
 from benchmarks.episodes import RIGS, SENSORS, recording_episodes, window_episodes
 
 # These change what is compared, so only a few values are tried, starting from the first.
-SPECTRAL = {"outlier_db": (4, 3, 6), "masking_penalty": (2, 1.5, 3)}
+SPECTRAL = {"outlier_db": (4, 3, 6), "masking_penalty": (2, 1.5, 3), "detail_knee": (0.2, 0.1, 0.14, 0.3)}
 PATTERN = {"order_emphasis": (0.5, 0.25, 0.75), "slow_weight": (0.25, 0.15, 0.4)}
 # The others follow the gradient from these round guesses, and are pulled back to them a little.
 GUESSES = {
-    "detail_weight": 3,
+    "detail_weight": 5,
     "impulse_weight": 1,
+    "ringing_weight": 1,
     "faint_pattern": 0.1,
     "chance_cosine": 0.25,
     "strong_cosine": 0.5,
@@ -42,8 +42,8 @@ GUESSES = {
     "least_lead": 0.5,
     "unrelated_distance": 2,
 }
-# Chosen last, so that their caution costs no part.
-BEARING = {"bearing_sharpness": (1.5, 2, 2.5, 3, 4), "same_bearing_lead": (0.3, 0.45, 0.6, 0.75, 0.9, 1.2)}
+# Chosen last, so that its caution costs no part.
+SAME_BEARING_LEADS = (0.6, 0.9, 1.05, 1.2, 1.5, 1.8)
 RIDGE = 0.5
 # What a constant becomes when its term is taken out of the equations, if that is not 0.
 REMOVED = {
@@ -51,7 +51,6 @@ REMOVED = {
     "faint_pattern": 1e-4,
     "sharpness": 1,
     "unrelated_distance": 1,
-    "bearing_sharpness": Constants().sharpness,
 }
 # How much each kind of question counts: about how often a user meets it.
 SHARES = {"other conditions": 1, "unseen bearing": 0.5, "one bearing per part": 0.5, "unseen part": 0.2}
@@ -87,7 +86,7 @@ def weighed(episodes, constants):
         return Constants(**{name: getattr(constants, name) for name in names})
 
     spectra, patterns = _asked(_spectral_fit, episodes, only(SPECTRAL)), _asked(_pattern_fit, episodes, only(PATTERN))
-    return weigh(spectra, patterns, np.arange(episodes.known.shape[1])[:, None], constants)
+    return weigh(spectra, patterns, np.arange(episodes.known.shape[1])[:, None], constants, episodes.priors)
 
 
 def _log_loss(probabilities, true, *, caution=0):
@@ -152,7 +151,7 @@ def choose(rigs):
     for name, values in choices.items():
         best = min((replace(best, **{name: value}) for value in values), key=total)
     best = descend(best)
-    trials = (replace(best, **dict(zip(BEARING, values, strict=True))) for values in product(*BEARING.values()))
+    trials = (replace(best, same_bearing_lead=lead) for lead in SAME_BEARING_LEADS)
     return min(trials, key=lambda trial: total(trial, _bearing_cost))
 
 

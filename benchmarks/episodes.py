@@ -1,7 +1,7 @@
 """The questions on which the recommended method's constants are chosen, for one sensor of one rig at a time."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from scipy import fft
 
 from bearing_core import Recording, load_dataset
 from bearing_core.data.public.rigs import BUILTIN
+from bearing_core.diagnosis.answers import class_priors
 from bearing_core.evaluation.benchmark.setting import Entry
 from bearing_core.evaluation.benchmark.windows import OtherRig, joined
 from bearing_core.evaluation.disturbances import UNDISTURBED, Disturbance
@@ -42,6 +43,10 @@ class Episodes:
     classes: np.ndarray = None  # like `known`
     same_part: np.ndarray = None  # like `known`
     true_part: np.ndarray = None  # like `asked`
+
+    @cached_property
+    def priors(self):
+        return 1 if self.classes is None else np.array([class_priors(classes) for classes in self.classes])
 
 
 @cache

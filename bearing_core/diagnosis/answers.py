@@ -13,7 +13,7 @@ from bearing_core.diagnosis.locate import FaultEvidence
 
 DAMAGED, NO_DAMAGE, CANNOT_TELL = "Damaged, part unclear", "No sign of damage", "Cannot tell"
 # The least probability at which a part is named states what a wrong answer costs against none, and is not fitted.
-PART_PROBABILITY, LIKELY, VERY_LIKELY = 0.75, 0.85, 0.97
+PART_PROBABILITY, LIKELY, VERY_LIKELY = 0.7, 0.85, 0.97
 SILENCE = "A weak fault or a stopped machine would look the same."
 SURENESS = {VERY_LIKELY: "very likely", LIKELY: "likely", 0.0: "more likely than not"}
 
@@ -43,6 +43,12 @@ def naming(classes: Sequence[str], label: str | None, part: str | None, reason: 
     """An answer that names a class or a part. Beside a healthy class, any other class is damage."""
     damaged = part != HEALTHY and (part is not None or HEALTHY in map(part_named, classes))
     return Answer(label or PART_TITLES.get(str(part), NO_DAMAGE), reason, label, part, damaged, chance)
+
+
+def class_priors(classes: Sequence[str]) -> Floats:
+    """With a mean of 1. A part is no likelier for having been taught in more sizes."""
+    kinds = [part_named(label) or place for place, label in enumerate(classes)]
+    return len(kinds) / len(set(kinds)) / np.array([kinds.count(kind) for kind in kinds])
 
 
 def from_probabilities(classes: Sequence[str], faults: Floats, bearings: Floats, *, has_speed: bool) -> Answer:

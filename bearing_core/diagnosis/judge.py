@@ -13,7 +13,7 @@ from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.public.catalogue import HEALTHY
 from bearing_core.data.recording import Recording
 from bearing_core.data.user.names import part_named
-from bearing_core.diagnosis.answers import Answer, from_probabilities, naming, undecided
+from bearing_core.diagnosis.answers import Answer, class_priors, from_probabilities, naming, undecided
 from bearing_core.diagnosis.locate import estimate_speed
 from bearing_core.diagnosis.shots import Shot, by_recording
 from bearing_core.diagnosis.votes import Votes, cast_votes
@@ -39,7 +39,8 @@ class Judge:
         self._bands = min(band_count(self.window), USUAL_BANDS)  # finer ones would show every line that a load moves
         origins = by_recording(shots)
         rows, turns = zip(*map(self._signature, origins), strict=True)
-        self._signatures = Fingerprint().fit(rows, [self.classes.index(own[0].label) for own in origins])
+        taught = [self.classes.index(own[0].label) for own in origins]
+        self._signatures = Fingerprint(priors=class_priors(self.classes)).fit(rows, taught)
         self._turns = min(max(turns), SEGMENT_TURNS)  # a finer pattern than any stored one would match none of them
 
     def _signature(self, shots: list[Shot]) -> tuple[Floats, float]:

@@ -18,7 +18,7 @@ LARGEST_FEATURE = 1e150  # squared distances still fit a float
 
 def in_blocks(measure: Callable[[Floats], NDArray[Any]], windows: NDArray[np.floating]) -> NDArray[Any]:
     """`measure` over a few windows at a time, so that its temporaries stay small whatever the batch."""
-    rows = max(1, BLOCK_SAMPLES // windows.shape[1])
+    rows = max(4, BLOCK_SAMPLES // windows.shape[1])  # SciPy transforms four at once nearly as fast as one
     blocks = (windows[start : start + rows] for start in range(0, len(windows), rows))
     return np.concatenate([measure(block.astype(np.float64, copy=False)) for block in blocks])
 

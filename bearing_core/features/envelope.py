@@ -20,7 +20,7 @@ Depths = NDArray[np.float32]
 Band = tuple[float, float]  # lower and upper edge, as shares of half the sampling rate
 
 QUARTERS = ((0.0, 0.25), (0.25, 0.5), (0.5, 0.75), (0.75, 1.0))
-TAPERED = 0.25
+TAPERED, END_TAPER = 0.25, 0.05
 WHITENING_WIDTH = 1 / 32  # of the whole frequency range
 TONE_LIMIT = 5.0
 CLIP_LIMIT = 1.4  # times the peak that a quarter of the spans reach, since a damaged ball strikes only now and then
@@ -66,13 +66,14 @@ def segments(samples: NDArray[np.floating], length: int) -> NDArray[np.floating]
 
 
 def transformed(signal: NDArray[np.float32]) -> ComplexSpectra:
-    """The Fourier transform of each row of a `normalised` signal, ready for `flattened`."""
-    length = signal.shape[1]
-    # Whitening would blow up the rounding errors of a noise-free signal, which are periodic with it.
-    dithered = np.sqrt(np.vecdot(signal, signal) / length)[:, None] * _dither(length)
-    dithered += signal
-    dithered *= taper(length, 0.05)  # or the step between the two ends would count as an impact
-    return fft.rfft(dithered, overwrite_x=True)
+    """The Fourier transform of each row. Untapered, the step between the two ends would count as an impact."""
+    return fft.rfft(signal * taper(signal.shape[1], END_TAPER), overwrite_x=True)
+
+
+def dithered(spectra: ComplexSpectra) -> ComplexSpectra:
+    """Or whitening would blow up the rounding errors of a noise-free signal, which are periodic with it."""
+    level = np.sqrt(np.vecdot(spectra, spectra).real / spectra.shape[1])
+    return spectra + level[:, None] * _dither(2 * spectra.shape[1] - 2)
 
 
 def flattened(spectra: ComplexSpectra, *, tone_limit: float) -> ComplexSpectra:
@@ -90,7 +91,7 @@ def flattened(spectra: ComplexSpectra, *, tone_limit: float) -> ComplexSpectra:
 
 def whiten(rows: NDArray[np.floating], *, tone_limit: float = TONE_LIMIT) -> ComplexSpectra:
     """The `flattened` transform of each row. Gain and offset make no difference."""
-    return flattened(transformed(normalised(rows)), tone_limit=tone_limit)
+    return flattened(dithered(transformed(normalised(rows))), tone_limit=tone_limit)
 
 
 def envelope_spectra(
@@ -143,9 +144,10 @@ def noise_floor(spectra: NDArray[np.floating], width: int) -> NDArray[np.floatin
 
 
 @lru_cache(maxsize=4)
-def _dither(length: int) -> NDArray[np.float32]:
-    """White noise 60 dB below a signal of unit RMS."""
-    return np.float32(1e-3) * np.random.default_rng(0).standard_normal(length, dtype=np.float32)
+def _dither(length: int) -> ComplexSpectra:
+    """White noise 60 dB below a transform of unit RMS."""
+    noise = np.random.default_rng(0).standard_normal((1, length), dtype=np.float32)
+    return transformed(noise) * np.float32(1e-3 / length**0.5)
 
 
 def taper(length: int, share: float) -> NDArray[np.float32]:

@@ -5,24 +5,25 @@ The spectrum belongs to one bearing under one condition. The pattern belongs to 
 
 import math
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import fft
 
 from bearing_core.arrays import Bools, Floats, Rows, as_speeds, as_windows, positive
 from bearing_core.errors import InputError
 from bearing_core.features.base import WindowFeatures, in_blocks
 from bearing_core.features.envelope import (
     QUARTERS,
-    ComplexSpectra,
+    dithered,
     envelope_spectra,
     flattened,
     normalised,
     segments,
     transformed,
 )
+from bearing_core.features.impacts import FRAME_BANDS, IMPULSE_BANDS, Frames
 from bearing_core.features.spectrum import SAMPLES_PER_BAND, USUAL_BANDS, Singles, band_count, band_spectra
 
 # Up to the third harmonic of a common inner race, in steps finer than a fault's order lies from a whole number.
@@ -32,12 +33,12 @@ SLOW_ORDERS = (0.1, 0.9)  # slower than the shaft: a damaged ball strikes in bur
 ASSUMED_RPM = 1500.0  # only lays out the axis where the speed is unknown
 FEWEST_SAMPLES = 128
 FEWEST_BINS = 32  # of the envelope spectrum, for a steady median
-IMPULSE_BANDS = 16
 FAINT_IMPULSES = 0.05  # about what chance gives a band of one window
 FINER = 2  # points per bin
 NOISE_MARGIN = 1.1  # the mean of the noise lies a little above its median
 SEGMENT_TURNS = 48.0  # resolves a fault order about as finely as it is steady
 MOST_SEGMENTS = 16  # of a longer recording, so many are spread over it
+BESIDE_SPECTRA = len(ORDERS) + IMPULSE_BANDS + FRAME_BANDS + 4  # numbers in a row
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,7 @@ class Signatures(Rows):
     plain: Floats
     patterns: Floats  # (n, len(ORDERS)): modulation depth above the noise floor
     impulsiveness: Floats  # (n, IMPULSE_BANDS), as a logarithm
+    ringing: Floats  # (n, FRAME_BANDS)
     slow: Floats  # the depth of all modulation within SLOW_ORDERS, regular or not
     turns: Floats  # of the shaft in a window or segment, which set how finely its pattern is resolved
     rpm: Floats  # 0 where it is unknown
@@ -55,11 +57,11 @@ class Signatures(Rows):
 
     @classmethod
     def of(cls, rows: Floats) -> "Signatures":
-        bands, odd = divmod(rows.shape[1] - len(ORDERS) - IMPULSE_BANDS - 4, 2)
+        bands, odd = divmod(rows.shape[1] - BESIDE_SPECTRA, 2)
         if odd or bands < band_count(FEWEST_SAMPLES) or (rows[:, -1] <= 0).any():
             raise InputError(f"These rows of {rows.shape[1]} features were not made by SignatureFeatures.")
-        levels, plain, patterns, impulses = np.split(rows[:, :-4], np.cumsum([bands, bands, len(ORDERS)]), axis=1)
-        return cls(levels, plain, patterns, impulses, *rows[:, -4:].T)
+        ends = [0, *accumulate([bands, bands, len(ORDERS), IMPULSE_BANDS, FRAME_BANDS])]
+        return cls(*(rows[:, start:end] for start, end in pairwise(ends)), *rows[:, -4:].T)
 
     @property
     def has_speed(self) -> Bools:
@@ -80,18 +82,21 @@ def signature_rows(rows: NDArray[np.floating], *, rate: float, rpm: float | None
 
     def powers(block: Floats) -> Singles:
         signal = normalised(block)
-        whitened = flattened(transformed(signal), tone_limit=0)
+        plain, frames = transformed(signal), Frames.of(signal)
+        whitened = flattened(dithered(plain), tone_limit=0)
         envelopes = envelope_spectra(whitened, bins=bins, squared=False, finer=FINER)
-        return np.hstack([band_spectra(signal, bands), _impulsiveness(whitened), np.square(envelopes).mean(axis=1)])
+        # The plain spectrum is ruled by the few hardest impacts, and how hard they are changes with speed.
+        spectra = (band_spectra(each, bands) for each in (transformed(frames.levelled(bands)), plain))
+        return np.hstack([*spectra, frames.impulsiveness(), frames.ringing(), np.square(envelopes).mean(axis=1)])
 
     power = in_blocks(powers, rows)
     if pooled:
         power = power.mean(axis=0, keepdims=True) * (len(power) / max(1, int(np.count_nonzero(np.ptp(rows, axis=1)))))
-    spectra, impulses, envelopes = np.split(power, [2 * bands, 2 * bands + IMPULSE_BANDS], axis=1)
+    spectra, impulses, ringing, envelopes = np.split(power, np.cumsum([2 * bands, IMPULSE_BANDS, FRAME_BANDS]), axis=1)
     patterns, slow = _patterns(envelopes, turns=turns, band_bins=band_bins)
     impulses = np.log(np.maximum(impulses, 0) + FAINT_IMPULSES)
     facts = np.broadcast_to([turns, rpm or 0, rate], (len(power), 3))
-    return np.hstack([10 * np.log10(spectra), patterns, impulses, slow, facts], dtype=np.float64)
+    return np.hstack([10 * np.log10(spectra), patterns, impulses, ringing, slow, facts], dtype=np.float64)
 
 
 def recording_signature(
@@ -107,17 +112,6 @@ def recording_signature(
     pieces = np.array_split(samples, MOST_SEGMENTS) if len(samples) > MOST_SEGMENTS * length else None
     rows = np.vstack([segments(piece[:length], length) for piece in pieces]) if pieces else segments(samples, length)
     return signature_rows(rows, rate=rate, rpm=rpm, bands=bands, pooled=True)[0]
-
-
-def _impulsiveness(whitened: ComplexSpectra) -> Singles:
-    """For each band, ln(mean power / geometric mean power) over time, less what Gaussian noise gives.
-
-    It shows which bands the impacts ring, however irregular they are and whatever the speed.
-    """
-    width = whitened.shape[1] // IMPULSE_BANDS
-    power = np.abs(fft.ifft(whitened[:, -width * IMPULSE_BANDS :].reshape(len(whitened), IMPULSE_BANDS, width))) ** 2
-    power += np.float32(1e-30)
-    return np.log(power.mean(axis=2)) - np.log(power).mean(axis=2) - np.float32(np.euler_gamma)
 
 
 def _patterns(power: Singles, *, turns: float, band_bins: float) -> list[Floats]:
@@ -156,7 +150,7 @@ class SignatureFeatures(WindowFeatures):
         windows, rate = self._checked(X), positive(self.rate, "The sampling rate")
         bands = band_count(as_windows(windows[:1], min_length=FEWEST_SAMPLES).shape[1])
         speeds = np.zeros(len(windows)) if rpm is None else as_speeds(rpm, len(windows))
-        features = np.empty((len(windows), 2 * bands + len(ORDERS) + IMPULSE_BANDS + 4))
+        features = np.empty((len(windows), 2 * bands + BESIDE_SPECTRA))
         for speed in np.unique(speeds).tolist():
             alike = speeds == speed
             rows = windows if alike.all() else windows[alike]
@@ -174,6 +168,7 @@ class SignatureFeatures(WindowFeatures):
             *(f"{kind} {band}" for kind in ("levelled", "plain") for band in bands),
             *orders,
             *impulses,
+            *(f"ringing {band + 1}" for band in range(FRAME_BANDS)),
             "slow modulation",
             "turns",
             "rpm",

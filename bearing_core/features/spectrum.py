@@ -1,20 +1,21 @@
 """The shape of a spectrum, in equal frequency bands and free of gain."""
 
+from functools import lru_cache
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import fft
+from scipy import ndimage, sparse
 
 from bearing_core.arrays import Floats
+from bearing_core.features.envelope import ComplexSpectra
 
 Singles = NDArray[np.float32]
 
-USUAL_BANDS, FINE_BANDS = 128, 192
-FINE_WINDOW = 4096  # samples, from which a window has enough frames for more bands
+USUAL_BANDS, FINE_BANDS = 128, 256
+FINE_WINDOW = 4096  # samples, from which a window has enough bins for more bands
 SAMPLES_PER_BAND = 8  # at the least, so that a short window gets fewer bands instead of wilder ones
-OVERLAP = 3  # frames that share each sample
+STEADY_BINS = 7  # are averaged before the logarithm, which would dwell on the chance dips of single ones
 DEEPEST = 1e-12  # 120 dB below the mean band, where single precision ends
-MOST_LIFT = 1e3  # a frame 30 dB below the others is a dropout, not a gap between impacts
 
 
 def band_count(length: int) -> int:
@@ -29,22 +30,23 @@ def band_centres(bands: int, rate: float) -> Floats:
     return np.arange(1, bands + 1) * rate / (2 * bands)
 
 
-def band_spectra(rows: Singles, bands: int) -> Singles:
-    """Welch's spectrum of each row as power over the mean band: first levelled and then plain, side by side.
+def band_spectra(transforms: ComplexSpectra, bands: int) -> Singles:
+    """The spectrum of each transform, as power over the mean band. White noise gives about 1, and silence `DEEPEST`.
 
-    The plain spectrum is ruled by the few hardest impacts, and how hard they are changes with speed. For the levelled
-    one every frame is first brought to one loudness. White noise gives 1 in every band, and a constant row `DEEPEST`.
+    A band's power is the geometric mean over its bins. That follows the resonances, and hardly notices the tones of
+    the shaft and the drive, which come and go with speed and load.
     """
-    length = 2 * bands
-    count = round(OVERLAP * (rows.shape[1] / length - 1)) + 1
-    starts = np.linspace(0, rows.shape[1] - length, count).round().astype(np.intp)
-    taper = np.sin(np.pi * (np.arange(length, dtype=np.float32) + 0.5) / length) ** 2
-    frames = sliding_window_view(rows, length, axis=1)[:, starts]
-    frames -= (frames @ taper / taper.sum())[..., None]  # or a stuck stretch would leak its offset
-    frames *= taper
-    power = np.abs(fft.rfft(frames))[..., 1:] ** 2 + np.float32(1e-30)
-    loudness = np.exp(np.log(power).mean(axis=2))
-    lift = 1 / (loudness / loudness.mean(axis=1, keepdims=True) + 1 / MOST_LIFT)
-    spectra = np.stack([lift, np.ones_like(lift)], axis=1) @ power
-    spectra *= rows[:, None].any(axis=2, keepdims=True) / spectra.mean(axis=2, keepdims=True)
-    return spectra.reshape(len(rows), -1) + np.float32(DEEPEST)
+    power = np.square(np.abs(transforms))
+    power = ndimage.uniform_filter1d(power, min(STEADY_BINS, power.shape[1] // bands) | 1, axis=1)
+    spectra = np.exp(np.log(np.abs(power) + np.float32(1e-30)) @ _triangles(power.shape[1], bands))
+    return spectra * (power.any(axis=1) / spectra.mean(axis=1))[:, None] + np.float32(DEEPEST)
+
+
+@lru_cache(maxsize=4)
+def _triangles(bins: int, bands: int) -> sparse.csr_array:
+    """Weights that share each bin between the two nearest band centres, with a column per band that adds up to 1."""
+    places = np.linspace(0, bands, bins)
+    below = np.minimum(places.astype(np.intp), bands - 1)
+    shares, columns = np.c_[below + 1 - places, places - below].ravel(), np.c_[below, below + 1].ravel()
+    shares /= np.bincount(columns, shares)[columns]
+    return sparse.csr_array((shares.astype(np.float32), columns, np.arange(0, 2 * bins + 1, 2)))[:, 1:]

@@ -12,7 +12,7 @@ from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.classifiers.fingerprint.loss import weigh
 from bearing_core.classifiers.fingerprint.patterns import PatternFit
 from bearing_core.classifiers.fingerprint.spectra import LEAST_MISFIT, SpectralFit
-from bearing_core.features.signature import IMPULSE_BANDS, ORDERS, SignatureFeatures
+from bearing_core.features.signature import BESIDE_SPECTRA, SignatureFeatures
 from bearing_core.plots.fingerprint import signatures_figure, why_caption, why_figure
 from tests.support.impacts import Machine
 
@@ -24,7 +24,7 @@ NINE = [f"{part} {size} mil" for part in ("Inner", "Ball", "Outer") for size in 
 
 def row(power):
     levels = 10 * np.log10(power / power.mean())
-    return np.r_[levels, levels, np.zeros(len(ORDERS) + IMPULSE_BANDS + 1), 5, RPM, RATE]
+    return np.r_[levels, levels, np.zeros(BESIDE_SPECTRA - 3), 5, RPM, RATE]
 
 
 def hump(centre):
@@ -54,18 +54,18 @@ def humps():
 
 
 WORKED = Constants(
-    detail_weight=1, impulse_weight=2, masking_penalty=2, faint_pattern=1, chance_cosine=0.2, strong_cosine=0.4,
-    strength_penalty=0.2, few_turns=4, pattern_weight=4, sharpness=1, least_lead=0.5, unrelated_distance=3,
-    bearing_sharpness=2, same_bearing_lead=0.75,
+    detail_weight=1, impulse_weight=3, ringing_weight=2, masking_penalty=2, faint_pattern=1, chance_cosine=0.2,
+    strong_cosine=0.4, strength_penalty=0.2, few_turns=4, pattern_weight=4, sharpness=1, least_lead=0.5,
+    unrelated_distance=3, same_bearing_lead=0.75,
 )  # fmt: skip
 
 
-def worked_case(has_speed):
+def worked_case(has_speed, priors=1):
     ones = np.ones((1, 2))
     spectra = SpectralFit(np.exp([[1.5, 1.5]]), np.array([[0.5, 0]]), ones, np.array([[1, 0.5]]), 0 * ones)
     squares, gap = (np.array([[3.0]]), np.array([3.0, 0])), np.array([[0, 1]])
-    patterns = PatternFit(np.array([[3.0, 0]]), *squares, gap, 4 * ones, has_speed & (ones > 0))
-    return weigh(spectra, patterns, np.array([[0], [1]]), WORKED)
+    patterns = PatternFit(np.array([[3.0, 0]]), *squares, gap, gap / 2, 4 * ones, has_speed & (ones > 0))
+    return weigh(spectra, patterns, np.array([[0], [1]]), WORKED, priors)
 
 
 def test_the_loss_and_its_probabilities_on_a_case_worked_by_hand():
@@ -75,11 +75,16 @@ def test_the_loss_and_its_probabilities_on_a_case_worked_by_hand():
     assert found.loss[0] == pytest.approx([1 - 2 * 0.375, 2 + 1 + 2 * 0.15])
     odds = np.exp([-0.25, -3.3, -1.5])
     assert found.same_fault[0] == pytest.approx(odds[:2] / odds.sum())
-    assert found.same_bearing[0] == pytest.approx(1 / (1 + np.exp([-0.5, 3.5])))
+    assert found.same_bearing[0] == pytest.approx(1 / (1 + np.exp([-0.25, 1.75])))
+
+
+def test_priors_multiply_the_odds():
+    odds = np.exp([-0.25, -3.3, -1.5]) * [0.5, 1.5, 1]
+    assert worked_case(has_speed=True, priors=[0.5, 1.5]).same_fault[0] == pytest.approx(odds[:2] / odds.sum())
 
 
 def test_without_the_speed_a_fitting_pattern_does_not_speak_against_an_unknown_fault():
-    odds, same_bearing = np.exp([-0.25, -3.3, -(1.5 - 0.75)]), 1 / (1 + np.exp([-0.5, 3.5]))
+    odds, same_bearing = np.exp([-0.25, -3.3, -(1.5 - 0.75)]), 1 / (1 + np.exp([-0.25, 1.75]))
     assert worked_case(has_speed=False).same_fault[0] == pytest.approx(odds[:2] / odds.sum() * same_bearing)
 
 
@@ -226,10 +231,10 @@ def test_figures_keep_names_as_text_and_take_the_given_colours():
         ("cwru", {"classes": NINE}, {"test": "other-load"}, 97),
         ("cwru", {"classes": NINE}, {"snr": -4}, 95),
         ("cwru", {"classes": NINE}, {"test": "unseen-bearing"}, 82),
-        ("hit-sm", {}, {"test": "other-speed"}, 93),
+        ("hit-sm", {}, {"test": "other-speed"}, 97),
         ("hit-sm", {}, {"test": "other-speed", "use_speed": False}, 88),
-        ("adi", {}, {"test": "other-speed"}, 62),
-        ("adi", {}, {"test": "other-load"}, 50),
+        ("adi", {}, {"test": "other-speed"}, 70),
+        ("adi", {}, {"test": "other-load"}, 52),
     ],
 )
 def test_one_shot_accuracy_on_real_recordings(real_data, name, options, test, least):

@@ -10,7 +10,7 @@ from bearing_core import KnowledgeBase, Recording, benchmark, load_dataset
 from bearing_core.data.public.rigs import BUILTIN
 from bearing_core.data.user.files import OwnFile
 from bearing_core.data.user.table import Details
-from bearing_core.diagnosis.answers import DAMAGED, NO_DAMAGE
+from bearing_core.diagnosis.answers import DAMAGED, NO_DAMAGE, class_priors
 from bearing_core.diagnosis.changes import steady_stretches
 from bearing_core.diagnosis.files import examine, full_table, short_table
 from bearing_core.diagnosis.verdict import verdict_on
@@ -130,6 +130,11 @@ def test_table_csv_json_and_report_say_the_same():
     assert summary.startswith(f"Outer race ({record['sureness']})") and summary in html_report([found], base)
 
 
+def test_a_part_is_no_likelier_for_having_more_classes():
+    classes = ["Healthy", "Inner 7 mil", "Inner 14 mil", "Inner 21 mil", "A", "B"]
+    assert class_priors(classes) == pytest.approx([1.5, 0.5, 0.5, 0.5, 1.5, 1.5])
+
+
 def real(rig, label, **conditions):
     records = (record for record in BUILTIN[rig].needed([label]) if record.present)
     record = next(each for each in records if all(getattr(each, name) == value for name, value in conditions.items()))
@@ -169,6 +174,11 @@ def test_an_outer_race_with_sidebands_does_not_resemble_an_inner_one(real_data):
     assert "resemble an outer-race fault" in verdict_on(real("cwru", "Outer 21 mil")).summary
 
 
+@pytest.mark.parametrize(("label", "load"), [("Inner heavy", 0), ("Outer heavy", 11)])
+def test_a_rate_just_beside_the_shafts_does_not_pass_a_fault_off_as_harmless(real_data, label, load):
+    assert not verdict_on(replace(real("adi", label, rpm=600, load=load), rpm=600)).evidence.harmless
+
+
 def test_a_few_turns_at_the_start_of_a_slow_recording_are_no_state_of_their_own(real_data):
     base = KnowledgeBase.from_dataset(load_dataset("adi"))
     for record in BUILTIN["adi"].records.values():
@@ -176,7 +186,7 @@ def test_a_few_turns_at_the_start_of_a_slow_recording_are_no_state_of_their_own(
             assert not base.diagnose(replace(record.read(), rpm=600)).timeline
 
 
-@pytest.mark.parametrize(("rig", "least", "most_wrong"), [("cwru", 95, 0), ("hit-sm", 97, 0), ("adi", 62, 3)])
+@pytest.mark.parametrize(("rig", "least", "most_wrong"), [("cwru", 95, 0), ("hit-sm", 97, 0), ("adi", 70, 3)])
 def test_parts_are_named_under_other_conditions(real_data, rig, least, most_wrong):
     found = benchmark("recommended", datasets=rig, tests="whole-recordings", jobs=1, cache=False).recordings
     parts = found[found.counted == "part"].iloc[0]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.signal import welch
+from scipy.signal import butter, sosfilt, welch
 
 from bearing_core import InputError
 from bearing_core.features.signature import ORDERS, SignatureFeatures, Signatures, recording_signature
@@ -24,12 +24,36 @@ def whole(samples, rpm):
     return Signatures.of(recording_signature(samples, rate=RATE, rpm=rpm)[None])
 
 
-def test_the_plain_spectrum_is_welchs():
-    machine = Machine(seconds=3)
+def test_without_tones_the_plain_spectrum_is_welchs():
+    machine = Machine(seconds=20)
     signal = machine.ring(machine.white()) + 0.3 * machine.white()
-    power = welch(signal, nperseg=384, noverlap=256)[1][2:-1]
+    power = welch(signal, nperseg=512, noverlap=384)[1][2:-1]
     gap = measured(signal).plain[0, 1:-1] - 10 * np.log10(power)
     assert np.abs(gap - gap.mean()).max() < 0.3
+
+
+def test_steady_tones_hardly_change_the_spectrum_of_a_recording():
+    signal = noise(3 * RATE)
+    tones = np.sin(2 * np.pi * np.outer([351.3, 1777.7, 4020.1], np.arange(len(signal)) / RATE)).sum(axis=0)
+    by_welch = 10 * np.log10(welch(signal + tones, nperseg=256)[1] / welch(signal, nperseg=256)[1])
+    change = whole(signal + tones, 600).levels[0] - whole(signal, 600).levels[0]
+    assert np.ptp(by_welch) > 14 and np.ptp(change) < 4
+
+
+def test_levelling_does_not_spread_a_strong_tone():
+    (levels,) = measured(1000 * np.sin(0.1 * np.arange(8192)) + noise(8192)).levels
+    assert levels[40:].std() < 1.5
+
+
+@pytest.mark.parametrize("resonance", [1500, 4000])
+def test_ringing_shows_the_resonance_of_the_impacts_and_not_a_steady_one(resonance):
+    times, (floor, *sources) = np.arange(RATE) / RATE, noise(3, RATE)
+    struck, steady = (
+        sosfilt(butter(4, (centre - 200, centre + 200), "bandpass", fs=RATE, output="sos"), source)
+        for centre, source in zip((resonance, 5500 - resonance), sources, strict=True)
+    )
+    (ringing,) = measured(floor + 30 * struck * (times % 0.05 < 0.015) + 60 * steady).ringing
+    assert band_centres(len(ringing), RATE)[ringing.argmax()] == pytest.approx(resonance, abs=300)
 
 
 @pytest.mark.parametrize(("rate", "length"), [(12_000, 2048), (51_200, 8192), (2_000, 300)])

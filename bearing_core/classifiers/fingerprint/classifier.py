@@ -71,10 +71,14 @@ class Queries(Rows):
 
 
 class Fingerprint(FeatureClassifier):
-    """The nearest signature, over rows of `SignatureFeatures`. Queries never affect each other."""
+    """The nearest signature, over rows of `SignatureFeatures`. Queries never affect each other.
 
-    def __init__(self, constants: Constants | None = None) -> None:
+    `priors` say how likely each class is beforehand, in the order of `classes_`, and against a mean of 1.
+    """
+
+    def __init__(self, constants: Constants | None = None, priors: ArrayLike = 1) -> None:
         self.constants = constants
+        self.priors = priors
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, classes = self._knowledge_base(X, y)
@@ -165,7 +169,7 @@ class Fingerprint(FeatureClassifier):
         self._check_rates(queries.rate)
         spectra = fit_spectra(queries.spectra, self.spectra_, self.constants_)
         patterns = self.patterns_.fit(queries.patterns)
-        found = weigh(spectra, patterns, self.owned_, self.constants_)
+        found = weigh(spectra, patterns, self.owned_, self.constants_, self.priors)
         found.same_fault[~queries.varies] = 0
         return found, spectra, patterns
 

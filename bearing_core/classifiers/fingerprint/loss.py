@@ -1,14 +1,16 @@
 """The recommended method's one loss, and the probabilities that follow from it.
 
-distance = ln misfit − detail_weight · detail + impulse_weight · impulse gap · unmasked share · (1 − resolved)
+distance = ln misfit − detail_weight · detail + impacts · unmasked share · (1 − resolved)
+impacts = impulse_weight · impulse gap − ringing_weight · ringing
 loss = distance + masking_penalty · masked share − pattern_weight · resolved · evidence
 
-The more turns a pattern is `resolved` from, the more it takes over from plain impulsiveness.
+The more turns a pattern is `resolved` from, the more it takes over from the `impacts`, which need no rate.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import expit, softmax
 
 from bearing_core.arrays import Floats, Ints
@@ -43,20 +45,23 @@ def pattern_evidence(spectra: SpectralFit, patterns: PatternFit, constants: Cons
     return similarity, similarity - asked - constants.strength_penalty * (query - stored) ** 2
 
 
-def weigh(spectra: SpectralFit, patterns: PatternFit, owned: Ints, constants: Constants) -> Weighing:
-    """`owned` has a row per class, which lists its signatures."""
+def weigh(
+    spectra: SpectralFit, patterns: PatternFit, owned: Ints, constants: Constants, priors: ArrayLike = 1
+) -> Weighing:
+    """`owned` has a row per class, which lists its signatures. The classes' `priors` are 1 on average."""
     similarity, evidence = pattern_evidence(spectra, patterns, constants)
     unmasked = spectra.query_share * spectra.stored_share
     resolved = patterns.turns / (patterns.turns + constants.few_turns)
     distance = np.log(spectra.misfit, dtype=np.float64) - constants.detail_weight * spectra.detail
-    distance += constants.impulse_weight * patterns.impulse_gap * unmasked * (1 - resolved)
+    impacts = constants.impulse_weight * patterns.impulse_gap - constants.ringing_weight * patterns.ringing
+    distance += impacts * unmasked * (1 - resolved)
     masking = constants.masking_penalty * (1 - unmasked)
     evidence *= constants.pattern_weight * resolved
     loss = distance + masking - evidence
 
     signature = owned[np.arange(len(owned)), loss[:, owned].argmin(axis=2)]
     pair = np.arange(len(loss))[:, None], signature
-    loss, similarity, distance = loss[pair], similarity[pair], distance[pair]
+    loss, similarity, distance = loss[pair] - np.log(priors) / constants.sharpness, similarity[pair], distance[pair]
 
     # A bearing that gave no shot lies about as far off as the classes do on average, with one unrelated among them.
     unrelated = constants.unrelated_distance
@@ -65,7 +70,7 @@ def weigh(spectra: SpectralFit, patterns: PatternFit, owned: Ints, constants: Co
     stretched = evidence.max(axis=1, keepdims=True, initial=0, where=~patterns.has_speed)
     unknown = usual - constants.least_lead - stretched
     same_fault = softmax(-constants.sharpness * np.hstack([loss, unknown]), axis=1)[:, :-1]
-    same_bearing = expit(constants.bearing_sharpness * (usual - distance - masking[pair] - constants.same_bearing_lead))
+    same_bearing = expit(usual - distance - masking[pair] - constants.same_bearing_lead)
     # Without the speed one part's impacts can be stretched onto another's, so only a known bearing can be named.
     has_speed = patterns.has_speed[pair]
     same_fault, same_bearing = same_fault * np.where(has_speed, 1, same_bearing), np.where(has_speed, same_bearing, 1)

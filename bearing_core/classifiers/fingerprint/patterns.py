@@ -9,7 +9,8 @@ from scipy.spatial.distance import cdist
 
 from bearing_core.arrays import Bools, Floats, Rows
 from bearing_core.classifiers.fingerprint.constants import Constants
-from bearing_core.features.signature import IMPULSE_BANDS, ORDER_STEP, ORDERS, Signatures
+from bearing_core.features.impacts import IMPULSE_BANDS
+from bearing_core.features.signature import ORDER_STEP, ORDERS, Signatures
 from bearing_core.features.spectrum import Singles
 
 SPEED_ERROR = 0.08  # of a stated speed; on a logarithmic axis a stretch is a shift
@@ -26,6 +27,7 @@ class PatternFit:
     query_square: Singles
     stored_square: Singles
     impulse_gap: Floats  # the root mean square difference in impulsiveness
+    ringing: Floats  # the cosine between what their impacts ring
     turns: Floats  # of the shorter of the two
     has_speed: np.ndarray  # both have, so that their orders mean the same
 
@@ -38,6 +40,7 @@ class Patterns(Rows):
     slow: Singles  # one more point, which no stretch moves
     square: Singles
     impulsiveness: Floats
+    ringing: Floats  # unit vectors
     turns: Floats
     has_speed: Bools
 
@@ -49,7 +52,8 @@ class Patterns(Rows):
         lines = signatures.patterns.astype(np.float32) * weights[signatures.has_speed.astype(np.intp)]
         slow = (constants.slow_weight * signatures.slow).astype(np.float32)
         square = np.vecdot(lines, lines) + slow**2
-        return cls(lines, slow, square, signatures.impulsiveness, signatures.turns, signatures.has_speed)
+        ringing = signatures.ringing / np.sqrt(np.vecdot(signatures.ringing, signatures.ringing) + 1e-6)[:, None]
+        return cls(lines, slow, square, signatures.impulsiveness, ringing, signatures.turns, signatures.has_speed)
 
 
 class StoredPatterns:
@@ -85,5 +89,5 @@ class StoredPatterns:
                 products = (shifted.reshape(-1, len(ORDERS)) @ queries.lines.T).reshape(*shifted.shape[:2], -1)
                 product += products.max(axis=0).T * pairs
         gap = cdist(queries.impulsiveness, stored.impulsiveness) / np.sqrt(IMPULSE_BANDS)
-        turns = np.minimum.outer(queries.turns, stored.turns)
-        return PatternFit(product, queries.square[:, None], stored.square, gap, turns, has_speed)
+        ringing, turns = queries.ringing @ stored.ringing.T, np.minimum.outer(queries.turns, stored.turns)
+        return PatternFit(product, queries.square[:, None], stored.square, gap, ringing, turns, has_speed)

@@ -15,7 +15,7 @@ NOISE_SLOPES = (0, 1)  # white and pink: power falls as frequency to this expone
 NOISE_LEVELS_DB = np.arange(-24, 13, 3)  # against the signal's own power
 LEAST_MISFIT = 0.05  # dB²: keeps the logarithm of a perfect fit finite
 BANDS_PER_POINT, FEWEST_POINTS = 4, 32  # of an outline, which is coarse because a little more load moves every tone
-FAINT_RIPPLE = 0.2  # dB: a spectrum that is smoother has no detail to compare
+FAINT_RIPPLE, FULL_RIPPLE = 0.35, 3.0  # dB: a smoother spectrum has no detail, and a higher peak counts for no more
 _DB = np.float32(10 / np.log(10))
 
 
@@ -64,16 +64,16 @@ def without_trend(points: int) -> Singles:
 
 
 @cache
-def _sharpener(bands: int) -> Singles:
-    """Weights each cosine wave by its number, which leaves the small peaks and dips where they are."""
-    cosines = fft.dct(np.eye(bands), norm="ortho")
-    return ((cosines * np.arange(bands) / bands) @ cosines.T).astype(np.float32)
+def _sharpener(bands: int, knee: float) -> Singles:
+    """A high-pass filter across the bands, which leaves the small peaks and dips where they are."""
+    cosines, numbers = fft.dct(np.eye(bands), norm="ortho"), np.arange(bands) / bands
+    return ((cosines * numbers / np.hypot(numbers, knee or 1e-9)) @ cosines.T).astype(np.float32)
 
 
-def _details(levels: Singles) -> Singles:
-    """Unit vectors in which no peak or dip counts for more than 1 dB, so that no tone outweighs the resonances."""
+def _details(levels: Singles, knee: float) -> Singles:
+    """Unit vectors, in which no single peak or dip outweighs the rest."""
     bands = levels.shape[1]
-    limited = np.tanh(levels @ _sharpener(bands))
+    limited = np.float32(FULL_RIPPLE) * np.tanh(levels @ _sharpener(bands, knee) / np.float32(FULL_RIPPLE))
     return limited / np.sqrt(np.vecdot(limited, limited) + np.float32(FAINT_RIPPLE**2 * bands))[:, None]
 
 
@@ -97,18 +97,19 @@ class NoisyVersions(Rows):
         points = levels.shape[2]
         curves = (levels.reshape(-1, points) @ without_trend(points)).reshape(levels.shape)
         penalties = np.exp(np.float32(constants.masking_penalty) * (1 - shares))
-        return cls(levelled, plain, _details(levelled), curves, np.vecdot(curves, curves), shares, penalties)
+        details = _details(levelled, constants.detail_knee)
+        return cls(levelled, plain, details, curves, np.vecdot(curves, curves), shares, penalties)
 
     def in_full(self, spectra: np.ndarray, floors: np.ndarray) -> Singles:
         """Every band in dB, of the spectra and floors at these positions."""
         return with_noise(self.levelled[spectra], self.plain[spectra], noise_floors(self.levelled.shape[1])[floors])[0]
 
-    def details(self, spectra: np.ndarray, floors: np.ndarray) -> tuple[Singles, np.ndarray]:
+    def details(self, spectra: np.ndarray, floors: np.ndarray, knee: float) -> tuple[Singles, np.ndarray]:
         """The details of every version that is needed, once each, and which of them belongs to each position."""
         needed = np.zeros(self.shares.shape[::-1], dtype=bool)
         needed[0] = needed[floors, spectra] = True
         added, noisy = needed[1:].nonzero()
-        details = np.vstack([self.clean_details, _details(self.in_full(noisy, added + 1))])
+        details = np.vstack([self.clean_details, _details(self.in_full(noisy, added + 1), knee)])
         return details, needed.cumsum().reshape(needed.shape)[floors, spectra] - 1
 
     def best_for(self, clean: Singles) -> tuple[Singles, np.ndarray]:
@@ -133,6 +134,7 @@ def fit_spectra(queries: NoisyVersions, stored: NoisyVersions, constants: Consta
     scale = np.float32(constants.outlier_db**2)
     by_point = np.log(1 + np.square(queries.curves[query] - stored.curves[signature]) / scale)
     misfit = by_point @ np.full(by_point.shape[2], scale / by_point.shape[2]) + np.float32(LEAST_MISFIT)
-    (of_queries, rows), (of_stored, columns) = queries.details(*query), stored.details(*signature)
+    of_queries, rows = queries.details(*query, constants.detail_knee)
+    of_stored, columns = stored.details(*signature, constants.detail_knee)
     detail = (of_queries @ of_stored.T)[rows, columns]
     return SpectralFit(misfit, detail, queries.shares[query], stored.shares[signature], query[1] + signature[1])

@@ -11,6 +11,7 @@ from bearing_core.arrays import Bools, Floats
 from bearing_core.diagnosis.locate.tuning import Tuning
 from bearing_core.features.envelope import (
     ComplexSpectra,
+    dithered,
     envelope_spectra,
     flattened,
     noise_floor,
@@ -100,7 +101,7 @@ def measure(samples: NDArray[np.floating], *, rate: float, shaft: float, highest
     length = rows.shape[1]
     turns, step = length / rate * shaft, rate / length / FINER
     bins = min(math.ceil(highest * length / rate), length // 2)
-    signal = Transform(transformed(normalised(rows)), rate / length, len(samples) / length)
+    signal = Transform(dithered(transformed(normalised(rows))), rate / length, len(samples) / length)
     spectra = flattened(signal.rows, tone_limit=tuning.tone_limit)
     each = envelope_spectra(spectra, bins=bins, bands=BANDS, finer=FINER, spans=int(turns / CAGE_TURNS)) ** 2
     power = each.mean(axis=0, dtype=np.float64)
