@@ -6,6 +6,8 @@ Then each constant is removed in turn.
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
+from multiprocessing import Pool
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,8 @@ from bearing_core.diagnosis.locate.spectra import measure
 from bearing_core.diagnosis.locate.tuning import TUNING, Tuning
 from benchmarks.locate.cases import SOUND, Case, noisy, off_speed, outcome, pieces, real_cases
 
-SETTINGS = 16
+SETTINGS = 96
+STEEPNESS = 12  # a score 20 % over the threshold counts as nine tenths of an answer, and as far under it as a tenth
 WRONG_COST = 10  # a wrong part or a false alarm costs as much as so many right answers earn
 CHOICES: dict[str, tuple[float, ...]] = {
     "tone_limit": (3, 5, 8),
@@ -60,27 +63,38 @@ def trials() -> list[tuple[bool, Case]]:
     return found
 
 
+def counted(settings: list[Tuning], trial: tuple[bool, Case]) -> list[Counter[str]]:
+    """What each setting makes of one recording."""
+    plain, case = trial
+    shaft, measured, results = (case.rpm or 0) / 60, {}, []
+    for tuning in settings:
+        if (key := (tuning.tone_limit, tuning.segment_turns)) not in measured:
+            highest = highest_order(case.orders) * shaft
+            measured[key] = measure(case.samples, rate=case.rate, shaft=shaft, highest=highest, tuning=tuning)
+        found = judge(measured[key], rate=case.rate, shaft=shaft, orders=case.orders, stretch=(0, 0), tuning=tuning)
+        false_alarm = bool(found.impacts and not case.part)
+        result = "wrong" if false_alarm else outcome(found.location, case.part)
+        counts = Counter({result: 1, "faults": int(case.group == case.rig)})
+        counts.update({f"plain {name}": count for name, count in counts.items() if plain})
+        # Counts alone would tie a setting that only just avoids a wrong answer with one that has a margin.
+        named = {part: 1 - 1 / (1 + score**STEEPNESS) for part, score in found.scores.items()}
+        counts["merit"] = named.pop(case.part, 0) - WRONG_COST * max(false_alarm, *named.values(), 0)
+        results.append(counts)
+    return results
+
+
 def tallies(settings: list[Tuning]) -> list[Tally]:
     results: list[Tally] = [defaultdict(Counter) for _ in settings]
-    for plain, case in trials():
-        rig = case.rig.removesuffix("-fan")  # both ends of one motor
-        shaft, measured = (case.rpm or 0) / 60, {}
-        for tuning, tally in zip(settings, results, strict=True):
-            if (key := (tuning.tone_limit, tuning.segment_turns)) not in measured:
-                highest = highest_order(case.orders) * shaft
-                measured[key] = measure(case.samples, rate=case.rate, shaft=shaft, highest=highest, tuning=tuning)
-            found = judge(measured[key], rate=case.rate, shaft=shaft, orders=case.orders, stretch=(0, 0), tuning=tuning)
-            result = "wrong" if found.impacts and not case.part else outcome(found.location, case.part)
-            tally[rig].update([result, f"plain {result}"] if plain else [result])
-            tally[rig]["faults"] += case.group == case.rig
-            tally[rig]["plain faults"] += plain and case.group == case.rig
+    asked = trials()
+    with Pool() as pool:
+        for (_, case), found in zip(asked, pool.imap(partial(counted, settings), asked), strict=True):
+            for tally, counts in zip(results, found, strict=True):
+                tally[case.rig.removesuffix("-fan")].update(counts)  # both ends of one motor
     return results
 
 
 def merit(tally: Tally, *, without: str) -> float:
-    return sum(
-        (c["right"] - WRONG_COST * c["wrong"]) / max(c["faults"], 1) for rig, c in tally.items() if rig != without
-    )
+    return sum(counts["merit"] / max(counts["faults"], 1) for rig, counts in tally.items() if rig != without)
 
 
 def cell(counts: Counter[str], prefix: str = "") -> str:
