@@ -14,6 +14,7 @@ from bearing_core.diagnosis.locate import FaultEvidence
 DAMAGED, NO_DAMAGE, CANNOT_TELL = "Damaged, part unclear", "No sign of damage", "Cannot tell"
 # The least probability at which a part is named states what a wrong answer costs against none, and is not fitted.
 PART_PROBABILITY, LIKELY, VERY_LIKELY = 0.7, 0.85, 0.97
+LONE_SIZE_PROBABILITY = 0.93  # alone, a size cannot show how much sizes differ
 SILENCE = "A weak fault or a stopped machine would look the same."
 SURENESS = {VERY_LIKELY: "very likely", LIKELY: "likely", 0.0: "more likely than not"}
 
@@ -58,7 +59,7 @@ def from_probabilities(classes: Sequence[str], faults: Floats, bearings: Floats,
     # Another bearing with the same fault is of the class "inner", but need not be of the class "inner 7 mil".
     says_size = part is not None and (not names_only_its_part(label) or parts.count(part) > 1)
     chance = fault * bearing if says_size else fault
-    for_size = LIKELY if parts.count(part) > 1 else VERY_LIKELY  # alone, a size cannot show how much sizes differ
+    for_size = LIKELY if parts.count(part) > 1 else LONE_SIZE_PROBABILITY
     if chance >= (for_size if says_size else PART_PROBABILITY) and bearing >= 0.5:
         return naming(classes, label, part, "Its spectrum and its envelope both match that class's shots.", chance)
 
