@@ -14,7 +14,7 @@ from bearing_core.errors import InputError
 from bearing_core.features.base import checked_features, is_plain
 
 # Numbers in one temporary array: few enough to stay in the processor's cache.
-CHUNK_NUMBERS = 2**15
+CHUNK_NUMBERS = 2**16
 
 
 def chunks(queries: Floats, numbers_per_query: int) -> Iterator[Floats]:

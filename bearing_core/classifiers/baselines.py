@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import SVC
 
 from bearing_core.arrays import Floats
-from bearing_core.classifiers.base import FeatureClassifier
+from bearing_core.classifiers.base import FeatureClassifier, chunks
 from bearing_core.classifiers.network import BPNetwork
 
 
@@ -32,7 +31,7 @@ def forest() -> ExtraTreesClassifier:
 class NearestNeighbour(FeatureClassifier):
     """The class of the nearest shot by Euclidean distance, or with `references="mean"` of the nearest class mean.
 
-    To scikit-learn's search it adds a grade for every class, where one neighbour's probabilities are only 0 or 1.
+    It gives a grade for every class, where one neighbour's probabilities are only 0 or 1.
     """
 
     def __init__(self, references: str = "all") -> None:
@@ -40,12 +39,15 @@ class NearestNeighbour(FeatureClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self.references_, self.reference_positions_ = self._references(X, y, self.references)
-        self.search_ = NearestNeighbors(n_neighbors=1, algorithm="brute").fit(self.references_)
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        queries = self._queries(X)
-        return self.classes_[self.reference_positions_[self.search_.kneighbors(queries, return_distance=False)[:, 0]]]
+        parts, centre = chunks(self._queries(X), len(self.references_)), self.references_.mean(axis=0)
+        # |q − r|² less the query's own |q|², about a centre that keeps large offsets from swallowing the digits.
+        references = self.references_ - centre
+        halves = np.vecdot(references, references) / 2
+        nearest = np.concatenate([(halves - (part - centre) @ references.T).argmin(axis=1) for part in parts])
+        return self.classes_[self.reference_positions_[nearest]]
 
     def grades(self, X: ArrayLike) -> Floats:
         """Each class's share of the inverse squared distances to the classes' nearest references."""

@@ -80,7 +80,7 @@ class _GreyClassifier(FeatureClassifier):
         offset = np.maximum(rho * largest, TINY)[:, np.newaxis]
         scaled = flat + offset
         coefficients = np.divide(smallest[:, np.newaxis] + offset, scaled, out=scaled).reshape(distances.shape)
-        grades = np.einsum("qf,qfr->qr", weights, coefficients)
+        grades = (weights[:, np.newaxis] @ coefficients)[:, 0]
         return GreyExplanation(distances, weights, rho, smallest, largest, coefficients, grades)
 
 
@@ -113,7 +113,7 @@ class AGRA(_GreyClassifier):
         self.references = references
 
     def _weights_and_rho(self, distances: Floats, largest: Floats) -> tuple[Floats, Floats]:
-        sums = np.einsum("qfr->qf", distances)
+        sums = distances @ np.ones(distances.shape[2])
         mean = sums.sum(axis=1) / distances[0].size
         ratio = np.divide(mean, largest, out=np.ones_like(mean), where=largest > 0)
         return _entropy_weights(distances, sums), np.where(largest > 3 * mean, 1.25, 1.75) * ratio

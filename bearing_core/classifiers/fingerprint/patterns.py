@@ -1,7 +1,6 @@
 """The similarity of two envelope patterns, at the stretch of the order axis that suits them best."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,6 +11,7 @@ from bearing_core.classifiers.fingerprint.constants import Constants
 from bearing_core.features.impacts import IMPULSE_BANDS
 from bearing_core.features.signature import ORDER_STEP, ORDERS, Signatures
 from bearing_core.features.spectrum import Singles
+from bearing_core.memo import cached_property
 
 SPEED_ERROR = 0.08  # of a stated speed; on a logarithmic axis a stretch is a shift
 SPEED_RANGE = 3.3  # the largest ratio of two speeds that is tried when one is unknown

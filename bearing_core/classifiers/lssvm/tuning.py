@@ -9,7 +9,7 @@ from bearing_core.arrays import Floats, Ints
 BOUNDS = np.array([[-1.0, -2.0], [2.0, 3.0]])  # γ from 0.1 to 100, σ² from 0.01 to 1000
 # Steps of the lattice on which particles are scored, in decades.
 GAMMA_STEP = 1 / 8
-COARSEST_STEP, FINEST_STEP = 1, 1 / 8
+COARSEST_STEP, FINEST_STEP = 1, 1 / 4
 GAMMAS = 10 ** np.arange(BOUNDS[0, 0], BOUNDS[1, 0] + GAMMA_STEP, GAMMA_STEP)
 WIDTHS = 10 ** np.arange(BOUNDS[0, 1], BOUNDS[1, 1] + FINEST_STEP, FINEST_STEP)
 
