@@ -1,6 +1,7 @@
 """The `bearing-lab` command. It imports only the command that was asked for, so help appears at once."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -83,6 +84,7 @@ def _run(words: list[str]) -> int:
     arguments = parser.parse_args(words)
     if arguments.plugin:  # an abbreviation, which came too late to be loaded
         parser.error("write --plugin in full")
+    gc.freeze()  # the libraries stay to the end, so no collection need walk through them
     return command.run(arguments)
 
 

@@ -1,9 +1,11 @@
 """A size-bounded memory of results that computes each one once, however many threads ask together."""
 
+import functools
 import hashlib
 import sys
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
@@ -13,6 +15,12 @@ from cachetools import LRUCache, cached
 T = TypeVar("T")
 
 ENTRY_OVERHEAD = 1024  # the key, and the cache's own bookkeeping
+
+
+class cached_property(functools.cached_property[T]):  # noqa: TID251
+    """As from Python 3.12 on. Before that, all instances share one lock, so one visitor's long wait is everyone's."""
+
+    lock = property(lambda _: nullcontext(), lambda _, __: None)
 
 
 def size_of(value: object) -> int:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from bearing_core.memo import Memo
+from bearing_core.memo import Memo, cached_property
 
 
 def test_thirty_who_ask_together_compute_once():
@@ -37,3 +37,15 @@ def test_a_failure_is_not_remembered():
     with pytest.raises(ZeroDivisionError):
         memo.get("key", lambda: 1 / 0)
     assert memo.get("key", lambda: 1) == 1
+
+
+def test_one_objects_slow_property_does_not_hold_up_anothers():
+    both_inside = threading.Barrier(2, timeout=5)
+
+    class Slow:
+        @cached_property
+        def place(self):
+            return both_inside.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda each: each.place + each.place, [Slow(), Slow()])) == [0, 2]

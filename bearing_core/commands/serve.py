@@ -37,5 +37,6 @@ def serve(
     threadpool_limits(1)  # our matrices are small: several BLAS threads per visitor would only fight over the cores
     WORKERS.enabled = True
     gc.freeze()  # or every full collection would walk through the libraries, while all visitors wait
+    gc.set_threshold(10_000)  # most of a run's objects are gone by then, and need never be walked through
     sys.argv = ["bearing-lab", "run", str(app_path()), *streamlit_options]
     return main(prog_name="bearing-lab")

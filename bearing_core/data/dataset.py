@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
 from bearing_core.data.user.names import is_only_healthy
 from bearing_core.errors import InputError
-from bearing_core.memo import SHARED, Memo, digest
+from bearing_core.memo import SHARED, Memo, cached_property, digest
 from bearing_core.wording import counted
 
 SHORTEST_WINDOW, LONGEST_WINDOW = 256, 65_536

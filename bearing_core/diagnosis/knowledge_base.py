@@ -7,7 +7,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -41,6 +40,7 @@ from bearing_core.diagnosis.shots import (
 )
 from bearing_core.diagnosis.verdict import Verdict, minding_level, verdict_against, verdict_on
 from bearing_core.errors import InputError
+from bearing_core.memo import cached_property
 from bearing_core.models import METHODS, RECOMMENDED, Method
 from bearing_core.wording import printable
 

@@ -29,6 +29,23 @@ _UNDER_WAY: set[Hashable] = set()
 _DRAW_SECONDS = LRUCache[Hashable, dict[int, float]](2000)  # the latest, by shots
 
 
+def draw_seconds(experiment: Experiment, method: Method, shots: int) -> float:
+    """The processor time that one draw is expected to take."""
+    with _LOCK:
+        return _guess(_timed(experiment, method), shots)
+
+
+def _timed(experiment: Experiment, method: Method) -> dict[int, float]:
+    with _LOCK:
+        return _DRAW_SECONDS.setdefault((experiment.dataset.key, experiment.test, method.key), {})
+
+
+def _guess(seconds: dict[int, float], shots: int) -> float:
+    """From the nearest number of shots that was timed. What was never timed is tried soon."""
+    nearest = shots if shots in seconds else min(seconds, key=lambda timed: abs(timed - shots), default=0)
+    return seconds.get(nearest, 0.0)
+
+
 class DrawQueue:
     """Its draws wait in the order that gives a whole curve soonest."""
 
@@ -39,25 +56,15 @@ class DrawQueue:
         self._done: dict[int, dict[int, Outcome]] = {each: {} for each in shots}
         self._failures: dict[int, InputError] = {}
         self._draws = draws
-        with _LOCK:
-            self._seconds = _DRAW_SECONDS.setdefault((experiment.dataset.key, experiment.test, method.key), {})
-            self._guesses = {each: self._guess(each) for each in shots}
+        self._seconds = _timed(experiment, method)
         for task in list(takewhile(lambda task: experiment.knows(method, *task), self.waiting)):
             self._keep(task, experiment.outcome(method, *task))
-
-    def _guess(self, shots: int) -> float:
-        """Seconds per draw, from other numbers of shots if need be. What was never timed is tried soon."""
-        timed = sorted(self._seconds)
-        return float(np.interp(shots, timed, [self._seconds[each] for each in timed])) if timed else 0.0
 
     @property
     def seconds_left(self) -> float:
         with _LOCK:
-            return sum(
-                self._seconds.get(shots, guess) * (self._draws - len(self._done[shots]))
-                for shots, guess in self._guesses.items()
-                if shots not in self._failures
-            )
+            left = {shots: self._draws - len(done) for shots, done in self._done.items() if shots not in self._failures}
+            return sum(draws * _guess(self._seconds, shots) for shots, draws in left.items())
 
     def so_far(self) -> dict[Cell, list[Outcome] | InputError]:
         """For each cell that has any: the outcomes of draws 0, 1, 2 … up to the first gap, or why it failed."""
@@ -87,7 +94,7 @@ class DrawQueue:
             claims, seconds = {}, 0.0
             while seconds < BATCH_SECONDS and (task := next(free, None)):
                 claims[task] = self._claim(task)
-                seconds += self._seconds.get(task[0]) or self._guesses[task[0]] or BATCH_SECONDS / 8
+                seconds += _guess(self._seconds, task[0]) or BATCH_SECONDS / 8
             _UNDER_WAY.update(claims.values())
         try:
             known = [task for task in claims if self.experiment.knows(self.method, *task)]

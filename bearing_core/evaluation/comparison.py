@@ -128,6 +128,7 @@ class _Sweep:
         self.done: dict[Cell, dict[int, Outcome]] = {cell: {} for cell in cells}
         self.failures: dict[Cell, InputError] = {}
         self.trials: dict[Method, Trial] = {}
+        self.seconds: dict[Cell, float] = {}  # of one draw
         for cell in cells:
             for number in range(draws):
                 if experiment.knows(*cell, number):
@@ -148,18 +149,18 @@ class _Sweep:
 
     def seconds_left(self) -> float:
         """Judged by running one draw of each cell that has any left."""
-        seconds = 0.0
         for cell in self.done:
             self.run(cell, [])  # measures the windows, which is done only once
             started = time.perf_counter()
             self.run(cell, self.waiting(cell)[:1])
-            seconds += (time.perf_counter() - started) * len(self.waiting(cell))
-        return seconds
+            self.seconds[cell] = time.perf_counter() - started
+        return sum(seconds * len(self.waiting(cell)) for cell, seconds in self.seconds.items())
 
     def run_in(self, workers: int) -> None:
         size = min(25, -(-self.draws // workers))
         waiting = {cell: self.waiting(cell) for cell in self.done}
         tasks = [(cell, left[at : at + size]) for cell, left in waiting.items() for at in range(0, len(left), size)]
+        tasks.sort(key=lambda task: -self.seconds[task[0]] * len(task[1]))  # so that no worker idles long at the end
         # A copy of a trial leaves behind what it has made ready, which is quicker to make again than to send.
         calls = (delayed(_run)(replace(self.trials[method]), shots, numbers) for (method, shots), numbers in tasks)
         for (cell, numbers), batch in zip(tasks, Parallel(workers, return_as="generator")(calls), strict=True):

@@ -7,6 +7,7 @@ import numpy as np
 
 from bearing_core.arrays import Ints
 from bearing_core.errors import InputError
+from bearing_core.memo import cached_property
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Split:
         """Each window's class by name."""
         return np.array(self.classes)[self.labels]
 
-    @property
+    @cached_property
     def max_shots(self) -> int:
         """As many as the shortest pool gives, with a window left to test."""
         return min(max(map(len, alternatives)) - bool(fold.spare) for fold in self.folds for alternatives in fold.pools)
@@ -66,7 +67,8 @@ class Split:
             references, asked = [], np.zeros(len(self.labels), dtype=bool)
             asked[fold.candidates] = True
             for alternatives in fold.pools:
-                shuffled = [chance.permutation(alternatives[index]) for index in chance.permutation(len(alternatives))]
+                places = chance.permutation(len(alternatives)) if len(alternatives) > 1 else [0]
+                shuffled = [chance.permutation(alternatives[place]) for place in places]
                 order = next(windows for windows in shuffled if len(windows) >= shots)
                 references.append(order[:shots])
                 asked[order[: max(shots, len(order) - fold.spare)]] = False

@@ -4,7 +4,6 @@ import time
 import zlib
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from bearing_core.errors import InputError
 from bearing_core.evaluation.disturbances import UNDISTURBED, Disturbance
 from bearing_core.evaluation.draws import Draw, Split
 from bearing_core.evaluation.splits import TESTS, Unavailable
+from bearing_core.memo import cached_property
 from bearing_core.models import Method, Model
 
 
@@ -179,15 +179,17 @@ class Experiment:
         """The stateless features of every window."""
         if reason := self.why_not(method):
             raise Unavailable(reason)
-        disturbed = as_query or self.disturbance.side == "both"
+        disturbed = self._disturbs(as_query)
         return self.dataset.memo.get(
             self.features_key(method, as_query=as_query),
             lambda: np.concatenate([self._measure(method, source, disturbed) for source in self.sources]),
         )
 
     def features_key(self, method: Method, *, as_query: bool) -> Hashable:
-        disturbed = as_query or self.disturbance.side == "both"
-        return ("features", self.dataset.key, self.test, self._measure_key(method, disturbed))
+        return ("features", self.dataset.key, self.test, self._measure_key(method, self._disturbs(as_query)))
+
+    def _disturbs(self, as_query: bool) -> bool:
+        return as_query or self.disturbance.side == "both"
 
     def feature_names(self, method: Method) -> list[str]:
         count, dataset = self.features(method).shape[1], self.dataset

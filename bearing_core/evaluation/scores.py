@@ -1,8 +1,8 @@
 """What many draws say: tables of accuracy, per class, pair by pair, and against shots."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from bearing_core.arrays import Floats, Ints
 from bearing_core.errors import InputError
 from bearing_core.evaluation.experiment import Experiment, Outcome
+from bearing_core.memo import cached_property
 from bearing_core.models import BASELINE, Method
 
 RANGE = (5, 95)
@@ -69,9 +70,9 @@ class Comparison:
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row per method and number of shots: accuracy in per cent with its 5–95 % range, times in milliseconds."""
-        return pd.DataFrame([self._row(*cell) for cell in [*self.outcomes, *self.failures]])
+        return pd.DataFrame([self.row(*cell) for cell in [*self.outcomes, *self.failures]])
 
-    def _row(self, method: Method, shots: int) -> dict[str, object]:
+    def row(self, method: Method, shots: int) -> dict[str, Any]:
         scores, macro_f1 = [np.nan, np.nan, np.nan, 0, np.nan, np.nan], np.nan
         if outcomes := self.outcomes.get((method, shots)):
             accuracies, macro_f1 = self.accuracies(method, shots), self.macro_f1(method, shots)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from bearing_core.arrays import Bools, Floats, Ints
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
 from bearing_core.features.scaling import Standardiser
-from bearing_core.memo import digest
+from bearing_core.memo import cached_property, digest
 from bearing_core.models.estimators import as_whole_method
 from bearing_core.models.parts import Classifier, FeatureSet, MethodError, Step, blamed_on, supplied
 from bearing_core.models.registry import CLASSIFIERS, FEATURES, RECOMMENDED, look_up
@@ -170,7 +170,7 @@ class Model:
 
     def predict(self, features: Floats) -> Ints:
         named = self._ask("predict", features, (len(features),))
-        if not (known := np.isin(named, self.classes)).all():
+        if not (known := (named[:, np.newaxis] == self.classes).any(axis=1)).all():
             raise MethodError(
                 f"{self.method.title} predicted {named[~known].tolist()[0]!r}, which no shot has as its class."
             )

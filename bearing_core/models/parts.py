@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from sklearn.base import clone
 from bearing_core.arrays import Floats
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.errors import InputError
+from bearing_core.memo import cached_property
 from bearing_core.models.identity import parameter_key
 
 Step = tuple[str, Any]  # as in a scikit-learn pipeline

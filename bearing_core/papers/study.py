@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from bearing_core.arrays import Floats, Ints
 from bearing_core.data.loading import load_dataset
 from bearing_core.evaluation.experiment import Experiment, Outcome
 from bearing_core.evaluation.scores import Cell, Comparison
+from bearing_core.memo import cached_property
 from bearing_core.models import Method
 
 HOLDS, PARTLY, FAILS = ("Holds", "Partly", "Does not hold")

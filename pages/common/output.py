@@ -96,12 +96,10 @@ class Output:
 
     def table(self, table: pd.DataFrame, *, caption: str = "", digits: int | Mapping[str, int] = 1) -> None:
         """A short table as plain HTML, which draws faster than Streamlit's and reads no cell as Markdown."""
-        kinds = ["number" if pd.api.types.is_numeric_dtype(table[name]) else "text" for name in table]
+        kinds = ["number" if pd.api.types.is_numeric_dtype(dtype) else "text" for dtype in table.dtypes]
         places = [digits.get(name, 1) if isinstance(digits, Mapping) else digits for name in table]
         head = "".join(f'<th class="{kind}">{escape(str(name))}</th>' for name, kind in zip(table, kinds, strict=True))
-        rows = "".join(
-            f"<tr>{''.join(map(self._cell, row, kinds, places))}</tr>" for row in table.itertuples(index=False)
-        )
+        rows = "".join(f"<tr>{''.join(map(self._cell, row, kinds, places))}</tr>" for row in table.to_numpy(object))
         caption = escape(f"{SIMULATED}. {caption}" if self.simulated else caption)
         st.html(
             f'<div class="table"><table>{caption and f"<caption>{caption}</caption>"}'

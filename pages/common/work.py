@@ -42,8 +42,13 @@ def is_busy() -> bool:
     return len(_FILLING) > LINE.at_once
 
 
-def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[Comparison] | None:
-    """Calls `show` with a comparison per job, again and again as they grow. Gives them back once they are whole."""
+def fill_in(
+    jobs: Sequence[Job], draws: int, show: Callable[..., None], *, answered: bool = False
+) -> list[Comparison] | None:
+    """Calls `show` with a comparison per job, again and again as they grow. Gives them back once they are whole.
+
+    If the page has `answered` with a result of its own, a busy server lets the first of these wait its turn.
+    """
     if not jobs:
         return []
     by_job = [
@@ -66,7 +71,7 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
     # The first draws are made without waiting, so that nobody looks at an empty page while others fill theirs.
     if not is_busy():
         _take_turn(queues)
-    elif not any(queue.so_far() for queue in queues):
+    elif not answered and not any(queue.so_far() for queue in queues):
         _take_turn(queues, 0)
     with LINE.joined(queues) as ended:
 
@@ -74,7 +79,8 @@ def fill_in(jobs: Sequence[Job], draws: int, show: Callable[..., None]) -> list[
             if wait([ended], patience).done:
                 ended.result()
 
-        whole = _show_frames(queues, step, draw, "draws", draws * sum(len(set(cells)) for _, cells in jobs))
+        total = draws * sum(len(set(cells)) for _, cells in jobs)
+        whole = _show_frames(queues, step, draw, "draws", total, answered=answered)
     return comparisons if whole and any(comparison.outcomes for comparison in comparisons) else None
 
 
@@ -84,8 +90,11 @@ def fill_in_one(
     shots: Sequence[int],
     draws: int,
     show: Callable[[Comparison], None],
+    *,
+    answered: bool = False,
 ) -> Comparison | None:
-    whole = fill_in([(experiment, [(method, count) for method in methods for count in shots])], draws, show)
+    cells = [(method, count) for method in methods for count in shots]
+    whole = fill_in([(experiment, cells)], draws, show, answered=answered)
     return whole[0] if whole else None
 
 
@@ -127,12 +136,26 @@ def _take_turn(queues: Sequence[Work], seconds: float = TURN_SECONDS) -> None:
             break
 
 
+def _frame_seconds() -> float:
+    """However many runs are filling in, together they draw only a few frames a second."""
+    return FRAME_SECONDS * max(1, len(_FILLING) / LINE.at_once)
+
+
 def _show_frames(
-    queues: Sequence[Work], step: Callable[[float], None], draw: Callable[[bool], None], unit: str, total: int
+    queues: Sequence[Work],
+    step: Callable[[float], None],
+    draw: Callable[[bool], None],
+    unit: str,
+    total: int,
+    *,
+    answered: bool = False,
 ) -> bool:
     # A container that is drawn twice keeps what the first drawing had beyond the second, so the last has its own place.
     final, draft, status = st.empty(), st.empty(), st.empty()
     next_frame, drawn_at = time.monotonic() + (0 if is_busy() else FIRST_FRAME_SECONDS), None
+    if answered and is_busy():
+        status.progress(0, BUSY)
+        next_frame += _frame_seconds()
     _FILLING.add(token := object())
     try:
         while left := _left(queues):
@@ -148,10 +171,9 @@ def _show_frames(
                     return False
                 words = f"Filling in: {total - left:,} of {total:,} {unit}"
                 status.progress(1 - left / total, f"{words}. {BUSY}" if is_busy() else words)
-                # However many runs are filling in, together they draw only a few frames a second.
-                next_frame, drawn_at = time.monotonic() + FRAME_SECONDS * max(1, len(_FILLING) / LINE.at_once), left
+                next_frame, drawn_at = time.monotonic() + _frame_seconds(), left
             st.session_state.get("settings")  # Streamlit ends a run that has gone stale when it touches the session
-            step(WAIT_SECONDS if drawn_at else FIRST_FRAME_SECONDS)
+            step(WAIT_SECONDS if drawn_at or is_busy() else FIRST_FRAME_SECONDS)
     finally:
         _FILLING.remove(token)
     with final.container():

@@ -7,7 +7,7 @@ import csv
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
@@ -17,6 +17,7 @@ import platformdirs
 from bearing_core.data.bearings import FaultOrders
 from bearing_core.data.recording import Recording
 from bearing_core.errors import InputError
+from bearing_core.memo import cached_property
 
 HEALTHY = "healthy"
 

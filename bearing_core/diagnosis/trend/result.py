@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +18,7 @@ from bearing_core.diagnosis.baseline.deviation import deviation_record
 from bearing_core.diagnosis.trend.snapshots import ONLY_LINE, Snapshot
 from bearing_core.errors import InputError
 from bearing_core.features.indicators import indicator_cells, indicator_record
+from bearing_core.memo import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from bearing_core.errors import InputError
 from bearing_core.evaluation.benchmark import recordings
@@ -10,7 +9,7 @@ from bearing_core.evaluation.benchmark.setting import ALL, Entry, Rules
 from bearing_core.evaluation.benchmark.windows import Scores, Steps, window_scores
 from bearing_core.evaluation.splits import TESTS as WINDOW_TESTS
 from bearing_core.evaluation.splits import Unavailable
-from bearing_core.memo import SHARED, Memo, digest
+from bearing_core.memo import SHARED, Memo, cached_property, digest
 from bearing_core.models import Method
 
 LOCATE = "locate_fault"  # stands for the method where there is none

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -16,6 +15,7 @@ from bearing_core.evaluation.benchmark.sheets import TIE_POINTS
 from bearing_core.evaluation.benchmark.windows import Scores
 from bearing_core.evaluation.scores import RANGE
 from bearing_core.evaluation.splits import grouped
+from bearing_core.memo import cached_property
 from bearing_core.models import Method
 
 ORIGIN = ("dataset", "sensor", "test", "method", "shots", "seed", "use_speed", "shots_from")

@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from bearing_core.arrays import whole_number
@@ -15,7 +14,7 @@ from bearing_core.data.public.catalogue import Rig
 from bearing_core.data.public.rigs import BUILTIN, real_rigs
 from bearing_core.errors import InputError
 from bearing_core.evaluation.comparison import MAX_DRAWS
-from bearing_core.memo import SHARED, digest
+from bearing_core.memo import SHARED, cached_property, digest
 
 ALL = "all"
 LARGEST_SPEED_ERROR = 50

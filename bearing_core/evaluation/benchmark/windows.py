@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from bearing_core.data.dataset import Dataset, Source
@@ -13,7 +12,7 @@ from bearing_core.evaluation.benchmark.setting import Entry, Rules
 from bearing_core.evaluation.draws import Fold, Split
 from bearing_core.evaluation.experiment import Experiment
 from bearing_core.evaluation.splits import Unavailable, Windows, grouped
-from bearing_core.memo import SHARED
+from bearing_core.memo import SHARED, cached_property
 from bearing_core.models import Method
 
 Scores = dict[str, Any]  # plain numbers, text and lists, as JSON holds them

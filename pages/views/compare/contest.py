@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from bearing_core.errors import InputError
+from bearing_core.evaluation.batches import draw_seconds
 from bearing_core.evaluation.experiment import Outcome
 from bearing_core.evaluation.scores import Comparison, per_class
 from bearing_core.models import BASELINE, Method
@@ -40,8 +41,13 @@ class Contest:
         lab.show.note(methods, [shots])
         return cls(lab, methods, shots)
 
-    def fill_in(self, show: Callable[[Comparison], None], methods: list[Method] | None = None) -> Comparison | None:
-        return fill_in_one(self.lab.experiment, methods or self.methods, [self.shots], self.lab.settings.draws, show)
+    def fill_in(
+        self, show: Callable[[Comparison], None], methods: list[Method] | None = None, *, answered: bool = False
+    ) -> Comparison | None:
+        lab = self.lab
+        return fill_in_one(
+            lab.experiment, methods or self.methods, [self.shots], lab.settings.draws, show, answered=answered
+        )
 
 
 def _short(method: Method) -> str:
@@ -54,6 +60,7 @@ def accuracy(contest: Contest) -> None:
     st.subheader(f"Draw {number}, class by class, with {counted(contest.shots, 'shot')}", anchor=False)
     place = st.empty()
     this_draw: dict[Method, Outcome] = {}
+    quickest_first = sorted(contest.methods, key=lambda method: draw_seconds(lab.experiment, method, contest.shots))
     shown, drawn_at = 0, time.monotonic()
 
     def by_class() -> pd.DataFrame:
@@ -63,12 +70,12 @@ def accuracy(contest: Contest) -> None:
     def score_this_draw(*, all_methods: bool) -> None:
         """On a busy server, one method answers at once and the others as their draws come in."""
         nonlocal shown, drawn_at
-        for method in contest.methods:
+        for method in quickest_first:
             if all_methods or not this_draw or lab.experiment.knows(method, contest.shots, number - 1):
                 with suppress(InputError):  # the summary gives its message
                     this_draw[method] = lab.experiment.outcome(method, contest.shots, number - 1)
             overdue = all_methods and time.monotonic() - drawn_at > PATIENCE_SECONDS
-            if len(this_draw) > shown and (overdue or method == contest.methods[-1]):
+            if len(this_draw) > shown and (overdue or method == quickest_first[-1]):
                 with place:
                     lab.show.table(by_class(), caption="The last row's accuracy is the mean over classes.")
                 shown, drawn_at = len(this_draw), time.monotonic()
@@ -79,7 +86,7 @@ def accuracy(contest: Contest) -> None:
 
     score_this_draw(all_methods=not is_busy())
     with summary:
-        whole = contest.fill_in(show)
+        whole = contest.fill_in(show, answered=bool(this_draw))
     if this_draw:
         lab.show.csv(by_class().assign(draw=number), "per-class")
     take_away(lab, whole, "comparison")
@@ -91,25 +98,24 @@ def _is_whole(contest: Contest, comparison: Comparison) -> bool:
 
 
 def _summary(contest: Contest, comparison: Comparison, this_draw: dict[Method, Outcome]) -> None:
-    table, settings = comparison.table, contest.lab.settings
-    whole = _is_whole(contest, comparison)
+    settings, whole = contest.lab.settings, _is_whole(contest, comparison)
     st.markdown("Each row is a method's accuracy: the share of test windows that it names rightly, over many draws.")
-    scores = dict(zip(comparison.methods, table.itertuples(), strict=False))
     rows = []
     for method, colour in method_colours(contest.methods).items():
         row = {
             "Method": method.title + (" (baseline to beat)" if method == BASELINE else ""),
             f"Draw {settings.draw} (%)": this_draw[method].accuracy if method in this_draw else np.nan,
         }
-        if score := scores.get(method):
+        if method in comparison.methods:
+            score = comparison.row(method, contest.shots)
             row |= {
-                "Mean (%)": score.accuracy,
-                "5–95 % range": f"{score.low:.1f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{score.high:.1f}",
-                "From 0 to 100 %": Span(score.low, score.accuracy, score.high, colour),
-                "Macro-F1 (%)": score.macro_f1,
-                "Draws": str(score.draws),
-                "Fit (ms)": score.fit_ms,
-                "Predict (ms)": score.predict_ms,
+                "Mean (%)": score["accuracy"],
+                "5–95 % range": f"{score['low']:.1f}\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}{score['high']:.1f}",
+                "From 0 to 100 %": Span(score["low"], score["accuracy"], score["high"], colour),
+                "Macro-F1 (%)": score["macro_f1"],
+                "Draws": str(score["draws"]),
+                "Fit (ms)": score["fit_ms"],
+                "Predict (ms)": score["predict_ms"],
             }
         rows.append(row)
     contest.lab.show.table(pd.DataFrame(rows), caption=f"Chance is {contest.lab.experiment.chance:.1f} %.")

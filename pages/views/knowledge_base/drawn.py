@@ -1,13 +1,13 @@
 """One knowledge base: its shots, the method fitted to them, and what it names."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from bearing_core.arrays import Floats, Ints
 from bearing_core.evaluation.draws import Draw
+from bearing_core.memo import cached_property
 from bearing_core.models import Method, Model
 from pages.common.frame import Lab
 

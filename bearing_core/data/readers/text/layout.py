@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import compress, count, islice, pairwise, takewhile
 
 from bearing_core.data.readers.labels import TIME_HINT, key
@@ -12,6 +11,7 @@ from bearing_core.data.readers.text.affixes import Affixes
 from bearing_core.data.readers.text.cells import WHITESPACE
 from bearing_core.data.units import ACCELERATION, known_unit
 from bearing_core.errors import InputError
+from bearing_core.memo import cached_property
 
 _SAMPLE = 30
 _SPARSE = 1 / 8  # a column with fewer of its cells filled holds notes
