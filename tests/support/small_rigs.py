@@ -18,7 +18,8 @@ def small_rig(title="Pump", *, seed=0, rate=12_000.0, loads=(0, 1), states=STATE
         names = [states[at] for at in chance.permutation(len(states))] if shuffled else states
         for state, (part, size) in zip(states, names, strict=True):
             number = int(chance.integers(2**31))
-            machine = Machine(rate=rate, seconds=0.8, resonance=RESONANCES.get(state, 0.22) * 12_000 / rate, seed=number)
+            resonance = RESONANCES.get(state, 0.22) * 12_000 / rate
+            machine = Machine(rate=rate, seconds=0.8, resonance=resonance, seed=number)
             # Plain white noise would be a stopped machine, which is never called healthy.
             samples = machine.ring(machine.white()) if state[0] == "healthy" else machine.fault(state[0])
             samples += 0.3 * machine.white()
