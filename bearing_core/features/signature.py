@@ -5,7 +5,6 @@ The spectrum belongs to one bearing under one condition. The pattern belongs to 
 
 import math
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 from typing import ClassVar
 
 import numpy as np
@@ -60,8 +59,8 @@ class Signatures(Rows):
         bands, odd = divmod(rows.shape[1] - BESIDE_SPECTRA, 2)
         if odd or bands < band_count(FEWEST_SAMPLES) or (rows[:, -1] <= 0).any():
             raise InputError(f"These rows of {rows.shape[1]} features were not made by SignatureFeatures.")
-        ends = [0, *accumulate([bands, bands, len(ORDERS), IMPULSE_BANDS, FRAME_BANDS])]
-        return cls(*(rows[:, start:end] for start, end in pairwise(ends)), *rows[:, -4:].T)
+        ends = np.cumsum([bands, bands, len(ORDERS), IMPULSE_BANDS])
+        return cls(*np.split(rows[:, :-4], ends, axis=1), *rows[:, -4:].T)
 
     @property
     def has_speed(self) -> Bools:
